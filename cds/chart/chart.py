@@ -1,12 +1,12 @@
-"""One patient's chart. Each kind of record is read when it is first needed."""
+"""One patient's chart. Relatives and prescriptions are read only if they are needed."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 from functools import cached_property
 
-from cds.chart.conditions import Condition, read_condition
-from cds.chart.encounters import Encounter, read_encounters
+from cds.chart.conditions import read_condition
+from cds.chart.encounters import read_encounters
 from cds.chart.fields import Fields
 from cds.chart.medications import Prescription, read_prescriptions
 from cds.chart.patient import read_patient
@@ -28,17 +28,21 @@ class Chart:
         self.pool = pool
         copies = [each for each in pool.current("Patient") if str(each.id) == patient_id]
         self.patient = read_patient(copies, clock)
-        self.fields = Fields(self.patient.ref, pool, terms, clock)
-
-    @cached_property
-    def conditions(self) -> list[Condition]:
-        return [
-            read_condition(r, self.fields, self.patient) for r in self.pool.current("Condition")
+        self.fields = fields = Fields(self.patient.ref, pool, terms, clock)
+        self.conditions = [
+            read_condition(r, fields, self.patient) for r in pool.current("Condition")
         ]
-
-    @cached_property
-    def encounters(self) -> list[Encounter]:
-        return read_encounters(self.pool.current("Encounter"), self.fields, self.patient)
+        self.encounters = read_encounters(pool.current("Encounter"), fields, self.patient)
+        self.readings = Readings(fields)
+        self._gaps = pool.gaps + [
+            Gap("Condition", each.ref, each.problem or "", each.concepts if each.coded else None)
+            for each in self.conditions
+            if each.unreadable
+        ]
+        self._gaps += [
+            Gap("Encounter", e.ref, e.problem or "") for e in self.encounters if e.unreadable
+        ]
+        self.has_gaps = bool(self._gaps)
 
     @cached_property
     def relatives(self) -> list[Relative]:
@@ -48,36 +52,14 @@ class Chart:
     def prescriptions(self) -> list[Prescription]:
         return read_prescriptions(self.fields)
 
-    @cached_property
-    def readings(self) -> Readings:
-        return Readings(self.fields)
-
-    @cached_property
-    def _condition_gaps(self) -> list[Gap]:
-        return [
-            Gap("Condition", each.ref, each.problem or "", each.concepts if each.coded else None)
-            for each in self.conditions
-            if each.unreadable
-        ]
-
-    @cached_property
-    def _encounter_gaps(self) -> list[Gap]:
-        return [Gap("Encounter", e.ref, e.problem or "") for e in self.encounters if e.unreadable]
-
-    @cached_property
-    def has_gaps(self) -> bool:
-        return bool(self.pool.gaps or self._condition_gaps or self._encounter_gaps)
-
     def gaps(self, kind: str, concepts: Collection[str] | None = None) -> list[Gap]:
         """What could not be read of a type of resource, where it could hide these concepts."""
-        gaps = [g for g in self.pool.gaps if g.resource_type == kind] if self.pool.gaps else []
-        if kind == "Condition":
-            gaps += self._condition_gaps
-        elif kind == "Encounter":
-            gaps += self._encounter_gaps
-        if concepts is None or not gaps:
+        if not self._gaps:
+            return []
+        gaps = [gap for gap in self._gaps if gap.resource_type == kind]
+        if concepts is None:
             return gaps
         return [g for g in gaps if g.concepts is None or not g.concepts.isdisjoint(concepts)]
 
     def all_gaps(self) -> list[Gap]:
-        return sorted({*self.pool.gaps, *self._condition_gaps, *self._encounter_gaps}, key=str)
+        return sorted(set(self._gaps), key=str)

@@ -6,8 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import MutableMapping
 from contextlib import suppress
-from itertools import compress, groupby
-from operator import attrgetter
 from typing import Any
 from urllib.parse import unquote
 
@@ -20,8 +18,6 @@ from cds.chart.times import Clock
 
 # The types that other resources point at.
 _TARGETS = frozenset({"Patient", "Encounter", "Condition", "Medication"})
-_RESOURCE, _TYPE, _ID = map(attrgetter, ("resource", "resource_type", "id"))
-_TYPE_NAME = re.compile(r"[A-Z][a-z][A-Za-z]*")
 _URL = re.compile(r"(?:(https?://.+)/)?([A-Z][A-Za-z]+/[^/?]+)(?:/_history/[^/]*)?")
 
 
@@ -50,46 +46,42 @@ class Pool:
 
     def add(self, resource: Resource) -> None:
         """Add a resource, or all that a Bundle holds."""
+        page = Page(resource)
         if resource.resource_type != "Bundle":
-            self._add_entries([Entry(resource=resource)], Page(resource))
-            return
-        page = self.pages[id(resource)] = Page(resource)
-        if entries := resource.entry if isinstance(resource.entry, list | None) else [False]:
-            self._add_entries(entries, page)
+            return self._add_entries([Entry(resource=resource)], page)
+        self.pages[id(resource)] = page
+        if resource.entry is not None:
+            self._add_entries(resource.entry if isinstance(resource.entry, list) else [False], page)
 
     def _add_entries(self, entries: list[Any], page: Page) -> None:
-        """A run of one type is handled as a whole, since a long chart has thousands of entries."""
-        try:
-            runs = [(kind, list(run)) for kind, run in groupby(map(_RESOURCE, entries), _TYPE)]
-        except AttributeError:
-            held = [each.resource if isinstance(each, Entry) else False for each in entries]
-            sound = list(compress(entries, (isinstance(each, Resource) for each in held)))
-            page.lost += len(entries) - len(sound)
-            self.junk += len(entries) - len(sound) - held.count(None)
-            return self._add_entries(sound, page)
-        end = 0
-        for kind, run in runs:
-            start, end = end, end + len(run)
-            if not (isinstance(kind, str) and _TYPE_NAME.fullmatch(kind)):
-                page.lost += len(run)
-                self.junk += len(run)
-            elif kind == "Bundle":
-                for inner in run:
-                    self.add(inner)
-            else:
-                if kind in _TARGETS or not all(map(_ID, run)):
-                    self._locate(entries[start:end], kind)
-                page.add(kind, run)
-                self.by_type[kind] += run
-
-    def _locate(self, entries: list[Any], kind: str) -> None:
+        # A long chart has thousands of entries, in runs of one type.
+        kind: Any = object()
         for entry in entries:
-            resource, url = entry.resource, entry.full_url
-            if url and isinstance(url, str) and (kind in _TARGETS or not resource.id):
-                resource.id = resource.id or re.split("[:/]", url)[-1]
-                self.urls[url] = resource
-                if kind == "Patient" and (found := _URL.fullmatch(url)):
-                    self.bases[resource.ref] = found[1]
+            try:
+                resource = entry.resource
+                if resource.resource_type != kind:
+                    run = page.run_of(resource.resource_type)
+                    kind = resource.resource_type
+                    is_target = kind in _TARGETS
+            except (AttributeError, ValueError):
+                page.lost += 1
+                self.junk += getattr(entry, "resource", False) is not None
+                continue
+            run.append(resource)
+            if is_target or not resource.id:
+                self._locate(resource, entry.full_url)
+        for inner in page.by_type.pop("Bundle", ()):
+            self.add(inner)
+        for kind, resources in page.by_type.items():
+            self.by_type[kind] += resources
+
+    def _locate(self, resource: Resource, url: object) -> None:
+        if url and isinstance(url, str):
+            self.urls[url] = resource
+            if not resource.id:
+                resource.id = re.split("[:/]", url)[-1]
+            if resource.resource_type == "Patient" and (found := _URL.fullmatch(url)):
+                self.bases[resource.ref] = found[1]
 
     def resolve(self, reference: Reference, expected: str) -> str | None:
         """Type/id, or #id for a contained resource. `expected` is the type, if none is given."""
@@ -130,7 +122,7 @@ class Pool:
     def current(self, kind: str) -> list[Resource]:
         """The resources of a type, less the versions that a newer one replaces."""
         resources = self.by_type.get(kind, [])
-        if len(resources) < 2 or len(set(map(str, map(_ID, resources)))) == len(resources):
+        if len(resources) < 2 or len({f"{r.id}" for r in resources}) == len(resources):
             return resources
         copies = defaultdict(list)
         for place, resource in enumerate(resources):

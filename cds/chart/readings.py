@@ -8,13 +8,12 @@ from contextlib import suppress
 from datetime import date, timedelta
 from itertools import compress, starmap
 from math import inf, isfinite
-from operator import attrgetter
 
 from msgspec import Struct
 
 from cds.chart.datatypes import read_coding, read_quantity, read_range, read_reference, reader
 from cds.chart.fields import Fields, Record, cannot_be_read, refuse_modifiers
-from cds.chart.resources import UNREADABLE, Resource, decode_resources, field_bytes, present
+from cds.chart.resources import UNREADABLE, Resource, decode_resources, present
 from cds.chart.terms import QUESTIONNAIRE_PREFIX, Coded, recorded_as
 from cds.chart.times import ANY_TIME, Moment
 from cds.scoring import Span
@@ -61,9 +60,9 @@ class _Item(Struct, rename="camel"):
     item: list["_Item"] = []  # noqa: UP037  (msgspec resolves it)
 
 
-_Held = tuple[Coded, Resource, Resource]  # a resource, and the part of it that holds a value
+# Resources with one code. Or one resource, and the component or answer that has the code.
+_Group = tuple[Coded, list[Resource], Resource | None]
 _read_items = reader(list[_Item], list[_Item]())
-_CODE, _COMPONENT = attrgetter("code"), attrgetter("component")
 
 
 class Readings:
@@ -71,31 +70,37 @@ class Readings:
 
     def __init__(self, fields: Fields) -> None:
         self._fields = fields
-        self._observations = fields.pool.current("Observation")
-        self._codes = field_bytes(map(_CODE, self._observations))
-        # Every concept held, with the codes of its Observations until those are listed.
-        self._unlisted: dict[str, set[bytes]] = {}
-        self._listed: defaultdict[str, list[_Held]] = defaultdict(list)
+        # For every concept held: its resources, in groups with one code.
+        self._held: dict[str, list[_Group]] = {}
         self._read: dict[str, list[Reading]] = {}
         self.unplaced: list[Record] = []  # so broken that their concept cannot be told
-        if self._observations:
-            self._index_observations()
+        self._index_observations(fields.pool.current("Observation"))
         for response in fields.pool.current("QuestionnaireResponse"):
             self._index_answers(response)
+        self.concepts = self._held.keys()
 
     def __getitem__(self, concept: str) -> list[Reading]:
-        if concept not in self._unlisted:
+        if concept not in self._held:
             return []
         if concept not in self._read:
-            self._read[concept] = list(starmap(self._reading, self._held(concept)))
+            self._read[concept] = [
+                self._reading(coded, resource, part or resource)
+                for coded, resources, part in self._held[concept]
+                for resource in resources
+            ]
         return self._read[concept]
 
     def holds_any(self, concepts: Iterable[str]) -> bool:
-        return not self._unlisted.keys().isdisjoint(concepts)
+        return not self.concepts.isdisjoint(concepts)
 
     def newest(self, concepts: Sequence[str], before: date) -> tuple[list[Reading], date] | None:
         """Of a long series, all but those dated well before its last, and the day of that cut."""
-        series = [each for c in concepts if c in self._unlisted for each in self._held(c)]
+        series = [
+            (coded, resource, part or resource)
+            for concept in concepts
+            for coded, resources, part in self._held.get(concept, ())
+            for resource in resources
+        ]
         if len(series) <= _SHORT_SERIES:
             return None
         days = [_day_written(resource) for _, resource, _ in series]
@@ -105,28 +110,18 @@ class Readings:
         cut = last - _NEAR
         return list(starmap(self._reading, compress(series, map(cut.__le__, days)))), cut
 
-    def _held(self, concept: str) -> list[_Held]:
-        if codes := self._unlisted[concept]:
-            coded, found = self._fields.coded, self._coded_as(codes)
-            self._listed[concept] += [(coded[bytes(each.code)], each, each) for each in found]
-            codes.clear()
-        return self._listed[concept]
-
-    def _coded_as(self, codes: set[bytes]) -> Iterator[Resource]:
-        return compress(self._observations, map(codes.__contains__, self._codes))
-
-    def _index_observations(self) -> None:
-        broken = {}
-        for code in set(self._codes):
+    def _index_observations(self, observations: list[Resource]) -> None:
+        by_code: defaultdict[bytes, list[Resource]] = defaultdict(list)
+        for observation in observations:
+            by_code[b"" + observation.code].append(observation)  # quicker than bytes()
+            if observation.component:
+                self._index_components(observation)
+        for code, alike in by_code.items():
             try:
-                for concept in self._fields.coded[code].concepts:
-                    self._unlisted.setdefault(concept, set()).add(code)
+                self._hold(self._fields.coded[code], alike)
             except UNREADABLE as error:
-                broken[code] = error
-        for observation in self._coded_as(set(broken)) if broken else ():
-            self._lose(observation, broken[bytes(observation.code)])
-        for observation in filter(_COMPONENT, self._observations):
-            self._index_components(observation)
+                for observation in alike:
+                    self._lose(observation, error)
 
     def _index_components(self, observation: Resource) -> None:
         try:
@@ -135,14 +130,13 @@ class Readings:
             return self._lose(observation, error)
         for part in parts:
             try:
-                self._add_part(self._fields.coded[bytes(part.code)], observation, part)
+                self._hold(self._fields.coded[bytes(part.code)], [observation], part)
             except UNREADABLE as error:
                 self._lose(observation, error)
 
-    def _add_part(self, coded: Coded, resource: Resource, part: Resource) -> None:
+    def _hold(self, coded: Coded, resources: list[Resource], part: Resource | None = None) -> None:
         for concept in coded.concepts:
-            self._unlisted.setdefault(concept, set())
-            self._listed[concept].append((coded, resource, part))
+            self._held.setdefault(concept, []).append((coded, resources, part))
 
     def _index_answers(self, response: Resource) -> None:
         if not str(response.questionnaire).startswith(QUESTIONNAIRE_PREFIX):
@@ -150,7 +144,7 @@ class Readings:
         try:
             for item in _flatten(_read_items(response.item)):
                 for answer in item.answer:
-                    self._add_part(Coded(frozenset({recorded_as(item.link_id)})), response, answer)
+                    self._hold(Coded(frozenset({recorded_as(item.link_id)})), [response], answer)
         except UNREADABLE as error:
             self._lose(response, error)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Raw, Struct, field
@@ -127,11 +126,6 @@ class Entry(Struct, gc=False, rename="camel"):
 def present(raw: Raw) -> bool:
     """FHIR forbids null, but some serializers write it for every absent field."""
     return bool(raw) and raw != _NULL
-
-
-def field_bytes(fields: Iterable[Raw]) -> list[bytes]:
-    """As `bytes` of each, but three times as fast on many. JSON holds no zero byte."""
-    return b"\0".join(fields).split(b"\0")
 
 
 decode_resource = Decoder(Resource).decode

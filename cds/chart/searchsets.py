@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec import Struct
 
 from cds.chart.datatypes import CodeableConcept, Datatype, reader
 from cds.chart.resources import UNREADABLE, Resource
 
+_TYPE_NAME = re.compile(r"[A-Z][a-z][A-Za-z]*")
 _OUTCOME = "OperationOutcome"
 _EPIC_NO_RESULTS = "4101"
 _EPIC_MORE_MAY_EXIST = "4119"
@@ -48,11 +51,21 @@ class Page(Struct):
     bundle: Resource
     by_type: dict[str, list[Resource]] = {}
     lost: int = 0  # entries that hold no resource
-    matches: int = 0
 
-    def add(self, kind: str, resources: list[Resource]) -> None:
-        self.by_type.setdefault(kind, []).extend(resources)
-        self.matches += len(resources) if kind != _OUTCOME else 0
+    def run_of(self, kind: object) -> list[Resource]:
+        if not (isinstance(kind, str) and _TYPE_NAME.fullmatch(kind)):
+            raise ValueError("not a type of resource")
+        return self.by_type.setdefault(kind, [])
+
+    @property
+    def matches(self) -> int:
+        return sum(map(len, self.by_type.values())) - len(self.by_type.get(_OUTCOME, ()))
+
+    def is_plainly_whole(self) -> bool:
+        """The usual result, which needs no closer look."""
+        if self.lost or _OUTCOME in self.by_type or (self.bundle.link and next_link(self.bundle)):
+            return False
+        return not self.bundle.total or self.bundle.total == self.matches
 
 
 def shortfall(pages: list[Page], *, check_total: bool = True) -> str | None:

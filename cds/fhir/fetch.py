@@ -60,8 +60,22 @@ def assemble(
     if sum(map(len, pool.by_type.values())) + pool.junk > MAX_RESOURCES:
         raise TooLargeError(f"the prefetch has more than {MAX_RESOURCES:,} resources")
     _refuse_another_patient(prefetch, pool, subject.patient_id)
-    wanted = [_from_prefetch(each, prefetch, pool, subject) for each in searches]
-    pending = [each for each in wanted if each.address]
+    lacking = [
+        progress for each in searches if (progress := _lacking(each, prefetch, pool, subject))
+    ]
+    if lacking:
+        _make_up(lacking, pool, subject, server)
+    _require_essentials(pool, subject.patient_id, lacking)
+    if "MedicationRequest" in pool.by_type:
+        _add_medications(pool, subject.at, server)
+    return pool
+
+
+def _make_up(
+    lacking: list[_Progress], pool: Pool, subject: Subject, server: FhirServer | str
+) -> None:
+    """Fetch what can be fetched. The rest becomes gaps."""
+    pending = [each for each in lacking if each.address]
     pending += [_undated(e.search, subject) for e in pending if e.search.days and not e.pages]
     _fetch(pending, server)
     for progress in pending:
@@ -71,14 +85,10 @@ def assemble(
             pool.add(resource)
         progress.pages += [pool.pages[id(each)] for each in fetched if id(each) in pool.pages]
         progress.problem = problem or (shortfall(progress.pages) if progress.pages else None)
-    failures = {each.search.key: each.problem for each in wanted if each.problem}
-    for progress in wanted:
+    for progress in lacking:
         if progress.problem and not progress.search.is_read:
             partial = bool(progress.pages) or _cut_short_elsewhere(progress.search, pool)
             pool.gaps.append(progress.search.gap(progress.problem, partial=partial))
-    _require_essentials(pool, subject.patient_id, failures)
-    _add_medications(pool, subject.at, server)
-    return pool
 
 
 def _undated(search: Search, subject: Subject) -> _Progress:
@@ -89,8 +99,10 @@ def _undated(search: Search, subject: Subject) -> _Progress:
 
 def _add_medications(pool: Pool, at: datetime, server: FhirServer | str) -> None:
     """A drug that cannot be read stays unidentified, which widens a count."""
-    searches = (Search("drug", "Medication", "a drug", ref) for ref in absent_medications(pool, at))
-    reads = [_Progress(each, [], each.template) for each in searches]
+    reads = [
+        _Progress(Search("drug", "Medication", "a drug", ref, is_read=True), [], ref)
+        for ref in absent_medications(pool, at)
+    ]
     _fetch(reads, server)
     for progress in reads:
         for resource in list(progress.fetched):
@@ -98,7 +110,7 @@ def _add_medications(pool: Pool, at: datetime, server: FhirServer | str) -> None
 
 
 def _has(pool: Pool, kind: str, resource_id: str | None) -> bool:
-    return any(str(each.id) == resource_id for each in pool.by_type.get(kind, ()))
+    return resource_id in [f"{each.id}" for each in pool.by_type.get(kind, ())]
 
 
 def _refuse_another_patient(prefetch: Mapping[str, object], pool: Pool, patient_id: str) -> None:
@@ -110,21 +122,25 @@ def _refuse_another_patient(prefetch: Mapping[str, object], pool: Pool, patient_
             raise InputError("the prefetched Patient is not the patient in context.patientId")
 
 
-def _from_prefetch(
+def _lacking(
     search: Search, prefetch: Mapping[str, object], pool: Pool, subject: Subject
-) -> _Progress:
+) -> _Progress | None:
+    """None when the prefetch answers the search in full."""
     value = prefetch.get(search.key, False)
     if value is None:
-        return _Progress(search)
+        return None
     if search.is_read:
         wanted = subject.patient_id if search.resource_type == "Patient" else subject.visit_id
         if wanted is None or _has(pool, search.resource_type, wanted):
-            return _Progress(search)
+            return None
     elif page := pool.pages.get(id(value)):
+        if page.is_plainly_whole():
+            return None
         if link := next_link(page.bundle):
             return _Progress(search, [page], search.resource_type * (link[0] == "?") + link)
-        problem = shortfall([page])
-        if page.matches or not problem:
+        if not (problem := shortfall([page])):
+            return None
+        if page.matches:
             return _Progress(search, [page], problem=problem)
     return _Progress(search, [], search.query(subject.patient_id, subject.visit_id, subject.at))
 
@@ -159,7 +175,8 @@ def _cut_short_elsewhere(search: Search, pool: Pool) -> bool:
     )
 
 
-def _require_essentials(pool: Pool, patient_id: str, failures: Mapping[str, str]) -> None:
+def _require_essentials(pool: Pool, patient_id: str, lacking: list[_Progress]) -> None:
+    failures = {each.search.key: each.problem for each in lacking if each.problem}
     if not _has(pool, "Patient", patient_id):
         why = failures.get("patient", "no such Patient was sent")
         raise ChartUnavailableError(f"the Patient cannot be had: {why}")

@@ -39,9 +39,9 @@ class Guesser:
         self._by_use: defaultdict[str, set[str]] = defaultdict(set)
         self._by_use["class"] = {setting.value for setting in Setting}
         self.unit_tables: defaultdict[str, set[str]] = defaultdict(set)  # by concept
-        own = (pair for selectors in mappings.overrides.values() for pair in selectors.items())
-        for name, selector in (*mappings.selectors.items(), *own):
-            self._learn(name, selector)
+        for lookups in (mappings.lookups, *mappings.overrides.values()):
+            for name, lookup in lookups.items():
+                self._learn(name, lookup.selector)
 
     def _learn(self, input_id: str, selector: Selector) -> None:
         for need in selector.needs():

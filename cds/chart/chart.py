@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from cds.chart.conditions import read_condition
-from cds.chart.encounters import read_encounters
+from cds.chart.encounters import Encounters
 from cds.chart.fields import Fields
 from cds.chart.medications import Prescription, read_prescriptions
 from cds.chart.patient import read_patient
@@ -32,7 +32,7 @@ class Chart:
         self.conditions = [
             read_condition(r, fields, self.patient) for r in pool.current("Condition")
         ]
-        self.encounters = read_encounters(pool.current("Encounter"), fields, self.patient)
+        self.encounters = Encounters(fields, self.patient)
         self.readings = Readings(fields)
         self._gaps = pool.gaps + [
             Gap("Condition", each.ref, each.problem or "", each.concepts if each.coded else None)
@@ -40,7 +40,9 @@ class Chart:
             if each.unreadable
         ]
         self._gaps += [
-            Gap("Encounter", e.ref, e.problem or "") for e in self.encounters if e.unreadable
+            Gap("Encounter", e.ref, e.problem or "")
+            for e in self.encounters.unusual
+            if e.unreadable
         ]
         self.has_gaps = bool(self._gaps)
 

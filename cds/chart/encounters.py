@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
+from datetime import datetime
 from enum import Enum
+from math import inf
+from typing import Annotated
 
-from msgspec import Raw, Struct, field
+from msgspec import Meta, Raw, Struct, field
+from msgspec.json import Decoder
 from msgspec.structs import replace
 
 from cds.chart.conditions import Condition, read_condition
@@ -30,6 +34,7 @@ class Setting(Enum):
     OTHER = "encounter_other"
 
 
+WARD = (Setting.INPATIENT, Setting.OBSERVATION)
 _SETTINGS = {setting.value: setting for setting in Setting}
 
 
@@ -74,29 +79,74 @@ class _ClassHistory(Struct):
     period: Raw = field(default_factory=Raw)
 
 
+class _ExactPeriod(Struct, gc=False):
+    start: Annotated[datetime, Meta(tz=True)]
+    end: Annotated[datetime, Meta(tz=True)]
+
+
 _read_diagnoses = reader(list[_Diagnosis], list[_Diagnosis]())
 _read_history = reader(list[_ClassHistory], list[_ClassHistory]())
+_read_exact_period = Decoder(_ExactPeriod).decode
 
 
-def read_encounters(resources: list[Resource], fields: Fields, patient: Patient) -> list[Encounter]:
-    # Most of a chart's encounters differ only in their times, so the rest is read once.
-    kinds: dict[tuple[bytes, str], Encounter] = {}
-    encounters = []
-    for r in resources:
-        key = b"\0".join((r.class_, r.reason_code, r.type, r.subject)), f"{r.status}"
-        if (kind := kinds.get(key)) is None:
-            kind = kinds[key] = _read_kind(r, fields)
+class Encounters:
+    """Most are routine visits: under a day, not on a ward, and for no reason that we know.
+
+    Those are checked at once, but read only when they are asked for.
+    """
+
+    def __init__(self, fields: Fields, patient: Patient) -> None:
+        self._fields, self._patient = fields, patient
+        self.unusual: list[Encounter] = []
+        self._routine: list[tuple[float, Resource, Encounter]] = []  # its end, and its kind
+        # Many differ only in their times, so the rest is read once.
+        kinds: dict[tuple[bytes, str], tuple[Encounter, bool]] = {}
+        for r in fields.pool.current("Encounter"):
+            key = b"\0".join((r.class_, r.reason_code, r.type, r.subject)), f"{r.status}"
+            if (known := kinds.get(key)) is None:
+                kind = _read_kind(r, fields)
+                known = kinds[key] = (
+                    kind,
+                    not (kind.problem or kind.concepts or kind.setting in WARD),
+                )
+            kind, may_be_routine = known
+            if may_be_routine and (end := _end_if_routine(r)):
+                self._routine.append((end, r, kind))
+            else:
+                self.unusual.append(self._read(r, kind))
+
+    def __iter__(self) -> Iterator[Encounter]:
+        return iter(self.since(-inf))
+
+    def since(self, time: float, refs: Container[object] = ()) -> list[Encounter]:
+        """All but the routine visits that ended before a time and are not among `refs`."""
+        return self.unusual + [
+            self._read(r, kind)
+            for end, r, kind in self._routine
+            if end >= time or f"Encounter/{r.id}" in refs
+        ]
+
+    def _read(self, r: Resource, kind: Encounter) -> Encounter:
         encounter = replace(kind, ref=f"Encounter/{r.id or NO_ID}")
         try:
-            encounter.start, encounter.end = fields.period(r.period)
+            encounter.start, encounter.end = self._fields.period(r.period)
             if r.diagnosis or r.reason_reference:
-                encounter.diagnoses = _diagnoses(r, fields, patient)
+                encounter.diagnoses = _diagnoses(r, self._fields, self._patient)
             if r.part_of or r.class_history or r.modifier_extension:
-                _read_rare_fields(r, encounter, fields)
+                _read_rare_fields(r, encounter, self._fields)
         except UNREADABLE as error:
             encounter.fail(error)
-        encounters.append(encounter)
-    return encounters
+        return encounter
+
+
+def _end_if_routine(r: Resource) -> float | None:
+    if r.diagnosis or r.reason_reference or r.part_of or r.class_history or r.modifier_extension:
+        return None
+    try:
+        period = _read_exact_period(r.period)
+    except UNREADABLE:
+        return None
+    return period.end.timestamp() if r.id and (period.end - period.start).days == 0 else None
 
 
 def _read_kind(resource: Resource, fields: Fields) -> Encounter:

@@ -41,12 +41,12 @@ class Clock:
             return None
         try:
             if len(text) > 10 and text[7] == "-":
-                when = datetime.fromisoformat(text)
+                when = datetime.fromisoformat(text.upper())
                 seconds = (when if when.tzinfo else when.replace(tzinfo=self.zone)).timestamp()
                 return Moment(seconds, seconds, text)
             first, last = days_of(text)
             return Moment(self._start(first), self._start(last) + DAY - _TICK, text)
-        except (ValueError, TypeError, LookupError):
+        except (ValueError, TypeError, LookupError, AttributeError):
             if text == "":
                 return None
             raise ValueError(f"{str(text)[:40]!r} is not a date") from None

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from cds.chart.chart import Chart
 from cds.mapping.exacerbations import exacerbation_periods
-from cds.mapping.stays import Stay, find_stays
+from cds.mapping.stays import find_stays
 from cds.mapping.timeline import Timeline
-from cds.mapping.visits import Visit, find_visit
+from cds.mapping.visits import find_visit
 from cds.mapping.windows import Window
-from cds.scoring import Fact, Input, Span
+from cds.scoring import UNKNOWN, Fact, Input, Span
 
 if TYPE_CHECKING:
     from cds.mapping.lung_tests import LungTests
-    from cds.mapping.mappings import Mappings
+    from cds.mapping.mappings import Lookup, Mappings
 
 
 class Evidence(Timeline):
@@ -29,15 +29,11 @@ class Evidence(Timeline):
         self.panel_days: dict[tuple[str, ...], tuple[str | None, bool]] = {}
         self.lung_tests: dict[str, LungTests] = {}
         self._starts: dict[str, float] = {}
-        self._facts: dict[Input | tuple[str, Input], Fact] = {}
-
-    @cached_property
-    def stays(self) -> list[Stay]:
-        return find_stays(self)
-
-    @cached_property
-    def visit(self) -> Visit | None:
-        return find_visit(self)
+        self._facts: dict[Lookup, Fact] = {}
+        self.stays = find_stays(self)
+        self.visit = find_visit(self)
+        # With gaps, or to explain itself, a selector has something to say even of silence.
+        self._mentioned = None if explain or chart.has_gaps else self.concepts()
 
     @cached_property
     def exacerbations(self) -> list[Span]:
@@ -50,11 +46,17 @@ class Evidence(Timeline):
 
     def fact(self, wanted: Input, scope: str = "") -> Fact:
         """`scope` is the instrument or alert that asks, which may have a selector of its own."""
-        own = scope and wanted.id in self.mappings.overrides.get(scope, ())
-        key = (scope, wanted) if own else wanted
-        fact = self._facts.get(key)
-        if fact is None:
-            fact = self._facts[key] = self.mappings.selector(wanted.id, scope).select(wanted, self)
+        own = scope and self.mappings.overrides.get(scope)
+        lookup = (own and own.get(wanted.id)) or self.mappings.lookups[wanted.id]
+        if lookup in self._facts:
+            return self._facts[lookup]
+        if (
+            self._mentioned is not None
+            and lookup.clues
+            and lookup.clues.isdisjoint(self._mentioned)
+        ):
+            return UNKNOWN
+        fact = self._facts[lookup] = lookup.selector.select(wanted, self)
         return fact
 
     def fact_named(self, input_id: str) -> Fact:

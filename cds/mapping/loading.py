@@ -13,7 +13,7 @@ from msgspec.structs import asdict, replace
 from cds.chart import encounters
 from cds.chart.terms import recorded_as
 from cds.errors import InputError, unknown_name
-from cds.mapping.mappings import Mappings, order_concept
+from cds.mapping.mappings import Mappings, lookups_for, order_concept
 from cds.mapping.schema import MappingFile, Order, Overlay
 from cds.mapping.searches import derive_searches
 from cds.mapping.selectors import Need, Selector
@@ -97,8 +97,8 @@ def load_mappings(
         terms=terms,
         units=Units(given.units, overlay.units),
         inputs=inputs | declared,
-        selectors={**given.inputs, **configured},
-        overrides=given.overrides,
+        lookups=lookups_for({**given.inputs, **configured}, given.inputs),
+        overrides={name: lookups_for(own, given.inputs) for name, own in given.overrides.items()},
         orders=orders,
         searches=[],
     )
@@ -181,7 +181,7 @@ def _check_selectors(
         for name, selector in selectors.items():
             files.require(f"overrides.{scope}", "input", [name], own)
             _check_selector(files, f"overrides.{scope}.{name}", selector, own[name])
-    implied = {name: getattr(each, "implied_by", ()) for name, each in given.inputs.items()}
+    implied = {name: list(each.follows_from()) for name, each in given.inputs.items()}
     _refuse_circles(files, "inputs", implied)
     for name, order in given.orders.items():
         files.require(f"orders.{name}.already", "concept", order.already, given.concepts)

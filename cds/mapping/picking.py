@@ -91,7 +91,7 @@ class Picker:
         return list(found.values())
 
     def _time_of_encounter(self, reading: Reading) -> Moment | None:
-        encounter = self.evidence.encounter_by_ref.get(reading.encounter or "")
+        encounter = self.evidence.encounter(reading.encounter)
         if not encounter or not encounter.start:
             return None
         last = encounter.end.latest if encounter.end else self.evidence.now

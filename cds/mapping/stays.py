@@ -8,10 +8,10 @@ from math import inf
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cds.chart.encounters import Encounter, Setting
+from cds.chart.encounters import WARD, Encounter, Setting
 from cds.chart.times import ANY_TIME, DAY, Moment
 from cds.mapping.reasons import Cause, Reasons
-from cds.mapping.timeline import WARD, Timeline
+from cds.mapping.timeline import Timeline
 
 # An encounter of another class that lasts this long is a course of care. It may hold a stay.
 _LONGEST_UNCLASSED_STAY = 60 * DAY
@@ -44,7 +44,7 @@ def find_stays(timeline: Timeline) -> list[Stay]:
     """In order of admission. Overlapping stays are one."""
     found = [
         stay
-        for each in timeline.encounters
+        for each in timeline.notable
         if _may_be_stay(each) and (stay := _as_stay(each, timeline))
     ]
     found.sort(key=lambda stay: (stay.start.earliest, stay.start.latest, stay.encounters[0].ref))

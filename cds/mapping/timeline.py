@@ -10,7 +10,7 @@ from functools import cached_property
 
 from cds.chart.chart import Chart
 from cds.chart.conditions import Condition
-from cds.chart.encounters import Encounter, Role, Setting
+from cds.chart.encounters import WARD, Encounter, Role, Setting
 from cds.chart.medications import Drugs, Prescription
 from cds.chart.resources import UNREADABLE
 from cds.chart.terms import UNCODED, Coded
@@ -20,7 +20,7 @@ from cds.mapping.reasons import Reasons
 FUTURE = "dated after the evaluation time"
 # Encounters are often left in progress for ever. After this long, we stop believing it.
 _STALE_STAY, _STALE_VISIT = 90 * DAY, 3 * DAY
-WARD = (Setting.INPATIENT, Setting.OBSERVATION)
+DISEASES = ("asthma", "copd")
 COURSE = "exacerbation_course"  # the concept of the drugs that treat one
 
 
@@ -28,34 +28,67 @@ class Timeline:
     def __init__(self, chart: Chart, at: datetime) -> None:
         self.chart = chart
         self.at = at.astimezone(chart.clock.zone)
-        self.now = at.timestamp()
+        self.now = now = at.timestamp()
+        self._conditions_by_concept: defaultdict[str, list[Condition]] = defaultdict(list)
+        # By their own reference, and by that of their encounter.
+        self._conditions_by_link: defaultdict[str, list[Condition]] = defaultdict(list)
+        for condition in chart.conditions:
+            self._index_condition(condition)
+        # Routine visits of the past matter only if something points at them.
+        relevant = chart.encounters.since(now, {*self._conditions_by_link, chart.named_visit})
+        self._relevant = {each.ref: each for each in relevant if not each.problem}
+        self.named = [each for each in relevant if each.ref == chart.named_visit]
+        self.notable = self._begun(relevant)
+        self.parts: defaultdict[str, list[Encounter]] = defaultdict(list)
+        self._encounters_by_concept: defaultdict[str, list[Encounter]] = defaultdict(list)
+        for encounter in self.notable:
+            self._index_encounter(encounter)
+
+    def _index_condition(self, condition: Condition) -> None:
+        for concept in condition.concepts:
+            self._conditions_by_concept[concept].append(condition)
+        self._conditions_by_link[condition.ref].append(condition)
+        if condition.encounter:
+            self._conditions_by_link[condition.encounter].append(condition)
+
+    def _index_encounter(self, encounter: Encounter) -> None:
+        if encounter.part_of:
+            self.parts[encounter.part_of].append(encounter)
+        concepts = encounter.concepts
+        if encounter.diagnoses or encounter.ref in self._conditions_by_link:
+            reasons = self.reasons(encounter)
+            concepts = concepts.union(*(c.concepts for c in reasons.stated + reasons.linked))
+        for concept in concepts:
+            self._encounters_by_concept[concept].append(encounter)
+
+    def concepts(self) -> set[str]:
+        """All that its readings, conditions and encounters mention."""
+        readings = self.chart.readings.concepts
+        return {*readings, *self._conditions_by_concept, *self._encounters_by_concept}
 
     def is_future(self, moment: Moment | None) -> bool:
         return moment is not None and moment.earliest > self.now
 
-    @cached_property
-    def encounters(self) -> list[Encounter]:
-        """Those that had begun."""
+    def _begun(self, encounters: list[Encounter]) -> list[Encounter]:
         now = self.now
         return [
             each
-            for each in self.chart.encounters
+            for each in encounters
             if not each.problem
             and each.status != "planned"
             and ((first := each.start or each.end) is None or first.earliest <= now)
         ]
 
-    @cached_property
-    def encounter_by_ref(self) -> dict[str, Encounter]:
-        return {each.ref: each for each in self.chart.encounters if not each.problem}
+    def encounters_since(self, time: float) -> list[Encounter]:
+        """Those that had begun, less the routine visits that ended before a time."""
+        return self._begun(self.chart.encounters.since(time))
+
+    def encounter(self, ref: str | None) -> Encounter | None:
+        return (self._relevant.get(ref) or self._every_encounter.get(ref)) if ref else None
 
     @cached_property
-    def parts(self) -> dict[str, list[Encounter]]:
-        parts = defaultdict(list)
-        for encounter in self.encounters:
-            if encounter.part_of:
-                parts[encounter.part_of].append(encounter)
-        return parts
+    def _every_encounter(self) -> dict[str, Encounter]:
+        return {each.ref: each for each in self.chart.encounters if not each.problem}
 
     def is_open(self, encounter: Encounter) -> bool:
         if encounter.end:
@@ -76,7 +109,7 @@ class Timeline:
             and each.part_of != stay
             and each.start
             and each.start.earliest > since.latest
-            for each in self.encounters
+            for each in self.encounters_since(since.latest)
         )
 
     def date_of(self, condition: Condition) -> Moment | None:
@@ -84,7 +117,7 @@ class Timeline:
 
     def seen_at(self, condition: Condition) -> Moment | None:
         """The start of the encounter at which it was noted."""
-        encounter = condition.encounter and self.encounter_by_ref.get(condition.encounter)
+        encounter = self.encounter(condition.encounter)
         return encounter.start if encounter else None
 
     def problem_with(self, condition: Condition) -> str | None:
@@ -98,30 +131,12 @@ class Timeline:
     def had_resolved(self, condition: Condition) -> bool:
         return not self.is_future(condition.abated) if condition.abated else condition.over
 
-    @cached_property
-    def _conditions_by_concept(self) -> dict[str, list[Condition]]:
-        found = defaultdict(list)
-        for condition in self.chart.conditions:
-            for concept in condition.concepts:
-                found[concept].append(condition)
-        return found
-
     def has_conditions(self, concepts: Iterable[str]) -> bool:
         return not self._conditions_by_concept.keys().isdisjoint(concepts)
 
     def conditions(self, *concepts: str) -> list[Condition]:
         """With or without problems."""
         return [c for concept in concepts for c in self._conditions_by_concept.get(concept, ())]
-
-    @cached_property
-    def _conditions_by_link(self) -> dict[str, list[Condition]]:
-        """By their own reference, and by that of their encounter."""
-        found = defaultdict(list)
-        for condition in self.chart.conditions:
-            found[condition.ref].append(condition)
-            if condition.encounter:
-                found[condition.encounter].append(condition)
-        return found
 
     def reasons(self, encounter: Encounter) -> Reasons:
         reasons = Reasons(list(encounter.reasons))
@@ -154,26 +169,13 @@ class Timeline:
                 reasons.conditions.append((condition.ref, coded))
         return reasons
 
-    @cached_property
-    def _encounters_by_concept(self) -> dict[str, list[Encounter]]:
-        found = defaultdict(list)
-        by_link = self._conditions_by_link
-        for encounter in self.encounters:
-            concepts = encounter.concepts
-            if encounter.diagnoses or encounter.ref in by_link:
-                reasons = self.reasons(encounter)
-                concepts = concepts.union(*(c.concepts for c in reasons.stated + reasons.linked))
-            for concept in concepts:
-                found[concept].append(encounter)
-        return found
-
     def encounters_for(self, *concepts: str) -> list[Encounter]:
         """Those with one of these concepts as a reason or diagnosis."""
         return [e for concept in concepts for e in self._encounters_by_concept.get(concept, ())]
 
     def written_at(self, order: Prescription) -> Moment | None:
-        visit = self.encounter_by_ref.get(order.encounter) if order.encounter else None
-        return order.written or (visit.start if visit else None)
+        visit = None if order.written else self.encounter(order.encounter)
+        return visit.start if visit else order.written
 
     def prescribed_for(self, order: Prescription) -> tuple[list[Coded], bool]:
         """Its reasons, and whether those are all of them. May raise any of UNREADABLE."""
@@ -196,6 +198,3 @@ class Timeline:
                     for concept in {c for e in self.prescribed_for(order)[0] for c in e.concepts}:
                         found[concept].append((order.ref, when))
         return found
-
-
-DISEASES = ("asthma", "copd")

@@ -6,10 +6,10 @@ from math import inf
 
 from msgspec import Struct
 
-from cds.chart.encounters import Encounter, Setting
+from cds.chart.encounters import WARD, Encounter, Setting
 from cds.chart.times import DAY, Moment
 from cds.mapping.reasons import Reasons
-from cds.mapping.timeline import WARD, Timeline
+from cds.mapping.timeline import Timeline
 
 # Discharge paperwork goes on after the recorded end. An older encounter is history.
 _GRACE = DAY
@@ -40,9 +40,9 @@ class Visit(Struct):
 def find_visit(timeline: Timeline) -> Visit | None:
     named = timeline.chart.named_visit
     if not named:
-        under_way = [each for each in timeline.encounters if timeline.is_open(each)]
+        under_way = [each for each in timeline.notable if timeline.is_open(each)]
         return _visit(max(under_way, key=_precedence), timeline) if under_way else None
-    records = [each for each in timeline.chart.encounters if each.ref == named]
+    records = timeline.named
     if all(each.unreadable for each in records):
         return Visit(named, {named})
     encounter = max(records, key=lambda each: (not each.problem, *_precedence(each)))
@@ -58,21 +58,23 @@ def _precedence(encounter: Encounter) -> tuple[bool, bool, float, str]:
 
 
 def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
-    parent = timeline.encounter_by_ref.get(encounter.part_of or "")
+    parent = timeline.encounter(encounter.part_of)
     # Only a stay joins its parts into one visit; a course of care does not.
     whole = parent if parent and _is_one_stay(parent, encounter) else encounter
     members = {each.ref: each for each in (encounter, whole, *timeline.parts.get(whole.ref, ()))}
     if encounter.start and encounter.start.earliest == encounter.start.latest:
         # Feeds that merge two sources list one visit twice.
         same = (encounter.setting, encounter.start)
-        members |= {e.ref: e for e in timeline.encounters if (e.setting, e.start) == same}
+        others = timeline.encounters_since(encounter.start.earliest)
+        members |= {each.ref: each for each in others if (each.setting, each.start) == same}
     present = [encounter, *(each for each in members.values() if timeline.is_open(each))]
     settings = {_setting_now(each, timeline) for each in present}
     reasons = Reasons()
     for member in members.values():
         reasons.extend(timeline.reasons(member))
-    if whole.setting in WARD:
-        arrivals = [e for e in timeline.encounters if _led_to(e, whole, timeline)]
+    if whole.setting in WARD and whole.start:
+        lately = timeline.encounters_since(whole.start.earliest - HANDOVER)
+        arrivals = [each for each in lately if _led_to(each, whole, timeline)]
         for arrival in arrivals if reasons.pending() else ():
             reasons.extend(timeline.reasons(arrival))
         members |= {each.ref: each for each in arrivals}

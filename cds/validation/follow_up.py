@@ -10,7 +10,7 @@ from math import inf
 from msgspec import Struct
 
 from cds.assess import Assessor
-from cds.chart.encounters import Encounter, Setting
+from cds.chart.encounters import WARD, Encounter, Setting
 from cds.chart.grouping import PatientFiles
 from cds.chart.pool import Pool
 from cds.chart.resources import UNREADABLE, Resource
@@ -21,7 +21,6 @@ from cds.mapping.evidence import Evidence, ScopedFacts
 from cds.mapping.reasons import Cause
 from cds.mapping.selectors.hospital import Admissions, counting_gaps
 from cds.mapping.stays import Event, count_episodes
-from cds.mapping.timeline import WARD
 from cds.mapping.visits import HANDOVER
 from cds.population.charts import Tally
 from cds.scoring import Assessment
@@ -49,7 +48,7 @@ class FollowUp(Struct, frozen=True):
         self, chart: PatientFiles, assessor: Assessor, tally: Tally
     ) -> Iterator[tuple[str, bytes]]:
         whole = assessor.gather(chart.patient_id, chart.pool, self.until)
-        starts = [each.start.earliest for each in whole.encounters if each.start]
+        starts = [each.start.earliest for each in whole.encounters_since(-inf) if each.start]
         tally["last seen", max(starts, default=0.0) // DAY] += 1
         follow = self._esex if self.instrument_id == "esex" else self._chop
         assessment, event = follow(chart, assessor, whole)
@@ -171,7 +170,7 @@ def _spells(encounter: Encounter) -> Iterator[tuple[Setting | None, Moment, Mome
 
 
 def _emergency_visits(whole: Evidence) -> Iterator[tuple[float, float | None, Encounter]]:
-    for encounter in whole.encounters:
+    for encounter in whole.encounters_since(-inf):
         for setting, start, end in _spells(encounter):
             if setting is Setting.EMERGENCY and not start.vague:
                 yield start.earliest, end.latest if end else None, encounter
@@ -184,7 +183,7 @@ def _admission_time(
     times = [
         # A stay that contains the visit does not tell when the patient went to the ward.
         start.earliest if start.earliest > arrived else last
-        for encounter in whole.encounters
+        for encounter in whole.encounters_since(-inf)
         for setting, start, _ in _spells(encounter)
         if setting in WARD
         and not start.vague

@@ -45,6 +45,14 @@ class Selector(Struct, frozen=True, kw_only=True, tag_field="select", tag=_snake
         return ()
 
     def inputs_used(self) -> Iterable[str]:
+        return self.follows_from()
+
+    def clues(self) -> Iterable[str] | None:
+        """Concepts that it needs a chart to mention, short of an answer. None if it needs none."""
+        return None
+
+    def follows_from(self) -> Iterable[str]:
+        """Inputs that can give it a value by themselves."""
         return ()
 
     def select(self, of: Input, evidence: Evidence) -> Fact:
@@ -66,7 +74,10 @@ class Finding(Selector, frozen=True, kw_only=True):
 
     implied_by: tuple[str, ...] = ()  # inputs whose yes, or count of 1 or more, means yes
 
-    def inputs_used(self) -> Iterable[str]:
+    def clues(self) -> Iterable[str] | None:
+        return [concept for need in self.needs() for concept in need.concepts]
+
+    def follows_from(self) -> Iterable[str]:
         return self.implied_by
 
     def sightings(self, picker: Picker) -> Iterable[Sighting]:
@@ -91,6 +102,9 @@ class Finding(Selector, frozen=True, kw_only=True):
 
 class Answer(Selector, frozen=True, kw_only=True):
     """An input with no standard code."""
+
+    def clues(self) -> Iterable[str]:
+        return ()
 
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)

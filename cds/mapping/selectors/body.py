@@ -95,6 +95,9 @@ class BodyMass(Measurement, frozen=True, kw_only=True):
         weights = Need("Observation", ("weight",), self.within)
         return [*super().needs(), weights, Need("Observation", ("height",))]
 
+    def clues(self) -> Iterable[str]:
+        return (*super().clues(), *HEIGHTS)
+
     def _pick(self, of: Input, picker: Picker, concepts: Sequence[str]) -> Fact:
         recorded, evidence = super()._pick(of, picker, concepts), picker.evidence
         height = (

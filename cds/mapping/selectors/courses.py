@@ -125,7 +125,7 @@ class ModerateExacerbations(Selector, frozen=True, kw_only=True):
     def _courses(self, picker: Picker, since: float) -> Iterator[Sign]:
         evidence, drugs = picker.evidence, Drugs(picker.evidence.chart.fields)
         for order in evidence.chart.prescriptions:
-            when = order.written or evidence.written_at(order) or ANY_TIME
+            when = evidence.written_at(order) or ANY_TIME
             if when.latest < since or evidence.is_future(when):
                 continue
             if order.problem and not order.unreadable:

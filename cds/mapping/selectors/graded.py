@@ -50,8 +50,11 @@ class Graded(Measurement, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return [Need("Observation", self._concepts(), self.within)]
 
-    def inputs_used(self) -> Iterable[str]:
-        return [*super().inputs_used(), *filter(None, [self.from_input])]
+    def clues(self) -> Iterable[str]:
+        return (*super().clues(), *self._concepts())
+
+    def follows_from(self) -> Iterable[str]:
+        return filter(None, [self.from_input])
 
     def _concepts(self) -> tuple[str, ...]:
         return (*self.concepts, *self.grades, *self.offsets, *self.tables)

@@ -121,6 +121,9 @@ class Family(Finding, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return [Need("FamilyMemberHistory", self.relatives + self.concepts + self.unattributed)]
 
+    def clues(self) -> None:
+        """The family history may be the only sign."""
+
     def sightings(self, picker: Picker) -> Iterable[Sighting]:
         evidence = picker.evidence
         for condition in usable_conditions(picker, self.unattributed):

@@ -175,6 +175,9 @@ class RecentExacerbation(Finding, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return [*hospital_needs(self.exacerbation), Need("MedicationRequest", (COURSE,))]
 
+    def clues(self) -> None:
+        """A prescription may be the only sign."""
+
     def sightings(self, picker: Picker) -> Iterable[Sighting]:
         evidence, since = picker.evidence, picker.evidence.start_of(self.within)
         for stay in evidence.stays:

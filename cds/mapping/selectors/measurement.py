@@ -46,7 +46,10 @@ class Measurement(Selector, frozen=True, kw_only=True):
         return [Need("Observation", self.concepts + self.fallback + self.unphased, self.within)]
 
     def inputs_used(self) -> Iterable[str]:
-        return self.same_day + self.also
+        return (*self.same_day, *self.also, *self.follows_from())
+
+    def clues(self) -> Iterable[str]:
+        return (*self.concepts, *self.fallback, *self.unphased, *map(recorded_as, self.also))
 
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)

@@ -26,6 +26,9 @@ class Sensitization(Selector, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return [Need("Observation", self.concepts + self.also, self.within)]
 
+    def clues(self) -> Iterable[str]:
+        return self.concepts + self.also
+
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)
         measured, answer = self._measured(picker), self.answered(of, picker)

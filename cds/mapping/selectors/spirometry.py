@@ -55,6 +55,9 @@ class Spirometry(Selector, frozen=True, kw_only=True):
     def inputs_used(self) -> Iterable[str]:
         return ["sex"]
 
+    def clues(self) -> Iterable[str]:
+        return VOLUME_CONCEPTS
+
     def select(self, of: Input, evidence: Evidence) -> Fact:
         tests = LungTests.of(evidence, self.within)
         test = tests.latest_pair() if self.paired else tests.latest()
@@ -107,6 +110,9 @@ class StableSpirometry(Measurement, frozen=True, kw_only=True):
 
     def inputs_used(self) -> Iterable[str]:
         return [*super().inputs_used(), "sex"]
+
+    def clues(self) -> Iterable[str]:
+        return (*super().clues(), *VOLUME_CONCEPTS)
 
     def read(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
         if in_exacerbation(reading, reading.when, evidence):

@@ -20,21 +20,23 @@ def write_detail(
     # An instrument with nothing to say takes no more than a mention.
     told = [*lead, *(each for each in others if each.telling)]
     untold = [each.instrument.name for each in others if not each.telling]
-    facts = {**(alert.inputs if alert else {}), **_known(told)}
+    facts = dict(alert.inputs) if alert else {}
+    for each in told:
+        facts |= each.known()
     paragraphs = [
-        alert and f"**{capital(alert.finding)}.** {alert.advice}",
+        f"**{capital(alert.finding)}.** {alert.advice}" if alert else None,
         *(_lead_result(each, advise=_may_advise(each, alert)) for each in lead),
         "\n".join(_other_result(each, lead[0], alert) for each in told[1:]),
         *_disagreements(told),
         "Based on:\n" + "\n".join(map(_input_line, facts.items())) if facts else None,
         _missing(told),
-        untold and f"Too little is known yet for {listing(untold)}.",
+        f"Too little is known yet for {listing(untold)}." if untold else None,
         _assumed_absent(told),
         *notes,
         gaps_line(gaps),
         (limits := _limits(told)) and f"*{limits}*",
     ]
-    return "\n\n".join(each for each in paragraphs if isinstance(each, str) and each)
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def result_line(assessment: Assessment) -> str:
@@ -70,6 +72,8 @@ def _other_result(other: Assessment, lead: Assessment, alert: Alert | None) -> s
 
 def _disagreements(told: Sequence[Assessment]) -> Iterator[str]:
     scored = [each for each in told if each.bands]
+    if len(scored) < 2:
+        return
     for judged in dict.fromkeys(each.instrument.judges for each in scored):
         peers = [each for each in scored if each.instrument.judges == judged]
         highest = max(peers, key=lambda each: each.lowest_band.urgency)
@@ -79,11 +83,6 @@ def _disagreements(told: Sequence[Assessment]) -> Iterator[str]:
                 f"The instruments disagree: {highest.instrument.name} is higher than "
                 f"{listing(names)}{decides}."
             )
-
-
-def _known(assessments: Sequence[Assessment]) -> dict[Input, Fact]:
-    pairs = ((each, a.fact(each)) for a in assessments for each in a.instrument.scored_inputs)
-    return {each: fact for each, fact in pairs if fact.value is not None or fact.unable}
 
 
 def fact_text(of: Input, fact: Fact) -> str:

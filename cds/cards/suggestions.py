@@ -29,8 +29,8 @@ def suggest(
     decided = bool(assessments) and assessments[0].decided
     useful = could_settle([a for a in assessments if a.telling or not decided])
     useful.sort(key=lambda each: each not in assessments[0].missing)
-    missing = [each.id for each in useful if each not in hidden]
-    tests = [name for each in missing for name, order in orders.items() if each in order.inputs]
+    tests_for = evidence.mappings.tests
+    tests = [name for each in useful if each not in hidden for name in tests_for.get(each.id, ())]
     wanted += list(dict.fromkeys(tests))[:_MOST_TESTS]
     if not wanted:
         return [], []

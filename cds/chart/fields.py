@@ -18,7 +18,7 @@ from cds.chart.datatypes import (
     read_reference,
 )
 from cds.chart.pool import Pool
-from cds.chart.resources import Resource
+from cds.chart.resources import Observation, Resource
 from cds.chart.terms import Coded, Terms
 from cds.chart.times import Clock, Moment
 
@@ -103,7 +103,7 @@ class Fields:
         self.codes, self.categories = meanings.codes, meanings.categories
         self.encounter_class = meanings.encounter_class
 
-    def whose(self, resource: Resource) -> str | None:
+    def whose(self, resource: Observation) -> str | None:
         """None when the resource is this patient's."""
         return self._ownership[bytes(resource.about)]
 
@@ -115,7 +115,7 @@ class Fields:
         return start, end
 
 
-def refuse_modifiers(resource: Resource) -> None:
+def refuse_modifiers(resource: Observation) -> None:
     """FHIR forbids using a resource whose modifier extensions are not understood."""
     if resource.modifier_extension and read_list(resource.modifier_extension):
         raise ValueError("it has a modifier extension")

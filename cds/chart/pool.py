@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from cds.chart.datatypes import Reference, read_identifiers, read_meta, read_reference
-from cds.chart.resources import UNREADABLE, Entry, Resource
+from cds.chart.resources import UNREADABLE, Entry, Observation, Resource
 from cds.chart.searchsets import Page
 from cds.chart.times import Clock
 
@@ -143,11 +143,12 @@ def _newest(copies: list[Resource]) -> list[Resource]:
     return kept
 
 
-def _version(resource: Resource) -> tuple[float, int, bool]:
+def _version(resource: Observation) -> tuple[float, int, bool]:
     updated, number = 0.0, 0
     with suppress(*UNREADABLE):
         meta = read_meta(resource.meta)
         updated = moment.earliest if (moment := Clock().read(meta.last_updated)) else 0.0
         number = int(meta.version_id or 0)
-    withdrawn = resource.status == "entered-in-error"
-    return updated, number, withdrawn or b"entered-in-error" in bytes(resource.verification_status)
+    verification = bytes(resource.verification_status) if isinstance(resource, Resource) else b""
+    withdrawn = resource.status == "entered-in-error" or b"entered-in-error" in verification
+    return updated, number, withdrawn

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from cds.chart.datatypes import read_coding, read_quantity, read_range, read_reference, reader
 from cds.chart.fields import Fields, Record, cannot_be_read, refuse_modifiers
-from cds.chart.resources import UNREADABLE, Resource, decode_resources, present
+from cds.chart.resources import UNREADABLE, Observation, Resource, decode_resources, present
 from cds.chart.terms import QUESTIONNAIRE_PREFIX, Coded, recorded_as
 from cds.chart.times import ANY_TIME, Moment
 from cds.scoring import Span
@@ -37,8 +37,8 @@ class Amount(Struct, frozen=True):
 
 class Reading(Record, gc=False):
     coded: Coded
-    resource: Resource
-    part: Resource  # what holds the value: the resource, a component or an answer
+    resource: Observation
+    part: Observation  # what holds the value: the resource, a component or an answer
     when: Moment | None = None
     encounter: str | None = None
 
@@ -49,8 +49,9 @@ class Reading(Record, gc=False):
     @property
     def author(self) -> str | None:
         with suppress(*UNREADABLE):
-            author = read_reference(self.resource.author)
-            return author.display or author.reference
+            if isinstance(self.resource, Resource):
+                author = read_reference(self.resource.author)
+                return author.display or author.reference
         return None
 
 
@@ -61,7 +62,7 @@ class _Item(Struct, rename="camel"):
 
 
 # Resources with one code. Or one resource, and the component or answer that has the code.
-_Group = tuple[Coded, list[Resource], Resource | None]
+_Group = tuple[Coded, Sequence[Observation], Observation | None]
 _read_items = reader(list[_Item], list[_Item]())
 
 
@@ -110,8 +111,8 @@ class Readings:
         cut = last - _NEAR
         return list(starmap(self._reading, compress(series, map(cut.__le__, days)))), cut
 
-    def _index_observations(self, observations: list[Resource]) -> None:
-        by_code: defaultdict[bytes, list[Resource]] = defaultdict(list)
+    def _index_observations(self, observations: Sequence[Observation]) -> None:
+        by_code: defaultdict[bytes, list[Observation]] = defaultdict(list)
         for observation in observations:
             by_code[b"" + observation.code].append(observation)  # quicker than bytes()
             if observation.component:
@@ -123,7 +124,7 @@ class Readings:
                 for observation in alike:
                     self._lose(observation, error)
 
-    def _index_components(self, observation: Resource) -> None:
+    def _index_components(self, observation: Observation) -> None:
         try:
             parts = decode_resources(observation.component) or ()
         except UNREADABLE as error:
@@ -134,7 +135,9 @@ class Readings:
             except UNREADABLE as error:
                 self._lose(observation, error)
 
-    def _hold(self, coded: Coded, resources: list[Resource], part: Resource | None = None) -> None:
+    def _hold(
+        self, coded: Coded, resources: Sequence[Observation], part: Observation | None = None
+    ) -> None:
         for concept in coded.concepts:
             self._held.setdefault(concept, []).append((coded, resources, part))
 
@@ -148,10 +151,10 @@ class Readings:
         except UNREADABLE as error:
             self._lose(response, error)
 
-    def _lose(self, resource: Resource, error: Exception) -> None:
+    def _lose(self, resource: Observation, error: Exception) -> None:
         self.unplaced.append(Record(resource.ref, cannot_be_read(error), True))
 
-    def _reading(self, coded: Coded, resource: Resource, part: Resource) -> Reading:
+    def _reading(self, coded: Coded, resource: Observation, part: Observation) -> Reading:
         fields = self._fields
         problem = fields.whose(resource) or _void(resource)
         reading = Reading(resource.ref, problem, False, coded, resource, part, ANY_TIME)
@@ -163,15 +166,16 @@ class Readings:
             reading.fail(error)
         return reading
 
-    def _when(self, resource: Resource) -> Moment | None:
+    def _when(self, resource: Observation) -> Moment | None:
         if resource.effective_period:
             start, end = self._fields.period(resource.effective_period)
             if start or end:
                 return start or end
-        clinical = resource.effective_date_time or resource.effective_instant or resource.authored
+        authored = resource.authored if isinstance(resource, Resource) else None
+        clinical = resource.effective_date_time or resource.effective_instant or authored
         return self._fields.clock.read(clinical or resource.issued)
 
-    def value(self, part: Resource) -> Amount | Coded | bool | str | None:
+    def value(self, part: Observation) -> Amount | Coded | bool | str | None:
         """May raise any of UNREADABLE."""
         if present(part.value_quantity):
             quantity = read_quantity(part.value_quantity)
@@ -211,7 +215,7 @@ class Readings:
         return self._fields.categories[bytes(reading.resource.category)]
 
 
-def _day_written(resource: Resource) -> date:
+def _day_written(resource: Observation) -> date:
     """A quick look at the usual field. Any other kind of time counts as the newest."""
     try:
         text = None if resource.effective_period else resource.effective_date_time
@@ -220,7 +224,7 @@ def _day_written(resource: Resource) -> date:
         return date.max
 
 
-def _void(resource: Resource) -> str | None:
+def _void(resource: Observation) -> str | None:
     status = str(resource.status)
     if resource.resource_type == "QuestionnaireResponse" and status not in _VOID:
         return None if status in ("completed", "amended") else "the form was not completed"

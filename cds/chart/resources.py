@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
@@ -14,36 +14,25 @@ NO_ID = "(no id)"
 Junk = list[Any] | str | float | bool | None
 # Any of these, from decoding a field, means that the resource cannot be read.
 UNREADABLE = (ValueError, OverflowError, RecursionError)
+_FOUND_BY_SEARCH: Any = Literal["Observation", "OperationOutcome"]
 
 
-class Resource(Struct, gc=False, rename="camel"):
-    """The fields that we read, of every type. No content can make this decoding fail.
+class Observation(Struct, gc=False, rename="camel"):
+    """A third of the size of a Resource, for the searches that bring most of a long chart."""
 
-    A component of an Observation and an answer in a form have the same value fields, so they are
-    decoded as this too.
-    """
-
-    resource_type: Any = None
+    resource_type: _FOUND_BY_SEARCH
     id: Any = None
     meta: Raw = _ABSENT
     status: Any = None
     category: Raw = _ABSENT
     code: Raw = _ABSENT
-    component: Raw = _ABSENT
-    class_: Raw = field(default=_ABSENT, name="class")
-    type: Raw = _ABSENT
     subject: Raw = _ABSENT
     encounter: Raw = _ABSENT
     effective_date_time: Any = None
     issued: Any = None
     value_quantity: Raw = _ABSENT
-    period: Raw = _ABSENT
-    reason_code: Raw = _ABSENT
-    modifier_extension: Raw = _ABSENT
-    identifier: Raw = _ABSENT
-    contained: Raw = _ABSENT
-
-    # Observation
+    value_codeable_concept: Raw = _ABSENT
+    component: Raw = _ABSENT
     effective_period: Raw = _ABSENT
     effective_instant: Any = None
     value_boolean: Any = None
@@ -51,8 +40,34 @@ class Resource(Struct, gc=False, rename="camel"):
     value_decimal: Any = None
     value_string: Any = None
     value_range: Raw = _ABSENT
-    value_codeable_concept: Raw = _ABSENT
     value_coding: Raw = _ABSENT
+    modifier_extension: Raw = _ABSENT
+    issue: Raw = _ABSENT  # of the OperationOutcome that may come with any search
+
+    @property
+    def ref(self) -> str:
+        return f"{self.resource_type}/{self.id or NO_ID}"
+
+    @property
+    def about(self) -> Raw:
+        """The reference to its patient."""
+        return self.subject
+
+
+class Resource(Observation, gc=False):
+    """The fields that we read, of every type. No content can make this decoding fail.
+
+    A component of an Observation and an answer in a form have the same value fields, so they are
+    decoded as this too.
+    """
+
+    resource_type: Any = None
+    identifier: Raw = _ABSENT
+    class_: Raw = field(default=_ABSENT, name="class")
+    type: Raw = _ABSENT
+    period: Raw = _ABSENT
+    reason_code: Raw = _ABSENT
+    contained: Raw = _ABSENT
 
     # Condition
     clinical_status: Raw = _ABSENT
@@ -102,25 +117,30 @@ class Resource(Struct, gc=False, rename="camel"):
     context: Raw = _ABSENT
     asserted_date: Any = None
 
-    # Bundle and OperationOutcome
+    # Bundle
     total: Any = None
     link: Raw = _ABSENT
     entry: list[Entry | Junk] | dict[str, Any] | str | float | bool | None = None
-    issue: Raw = _ABSENT
-
-    @property
-    def ref(self) -> str:
-        return f"{self.resource_type}/{self.id or NO_ID}"
 
     @property
     def about(self) -> Raw:
-        """The reference to its patient."""
         return self.subject if present(self.subject) else self.patient
 
 
 class Entry(Struct, gc=False, rename="camel"):
     full_url: Any = None
     resource: Resource | Junk = None
+
+
+class _ObservationEntry(Struct, gc=False, rename="camel", kw_only=True):
+    full_url: Any = None
+    resource: Observation
+
+
+class ObservationSearch(Resource, gc=False):
+    """Decoding fails if an entry holds anything else."""
+
+    entry: list[_ObservationEntry] | None = None  # type: ignore[assignment]
 
 
 def present(raw: Raw) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from calendar import monthrange
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from math import inf
 from typing import Any
 
@@ -78,8 +78,10 @@ def days_of(text: str) -> tuple[date, date]:
 
 def months_before(when: datetime, months: int) -> datetime:
     year, month = divmod(when.year * 12 + when.month - 1 - months, 12)
-    first = when.replace(year=year, month=month + 1, day=1)
-    return first + timedelta(days=min(when.day, monthrange(year, month + 1)[1]) - 1)
+    try:
+        return when.replace(year, month + 1)
+    except ValueError:
+        return when.replace(year, month + 1, monthrange(year, month + 1)[1])
 
 
 def completed_years(born: date, today: date) -> int:

@@ -100,6 +100,7 @@ def load_mappings(
         lookups=lookups_for({**given.inputs, **configured}, given.inputs),
         overrides={name: lookups_for(own, given.inputs) for name, own in given.overrides.items()},
         orders=orders,
+        tests={name: [o for o in orders if name in orders[o].inputs] for name in inputs},
         searches=[],
     )
     needs = _needs(mappings, {scope: readers[scope] for scope in enabled})

@@ -51,6 +51,7 @@ class Mappings(Struct, frozen=True, kw_only=True):
     lookups: Mapping[str, Lookup]  # by input
     overrides: Mapping[str, Mapping[str, Lookup]]  # by the instrument or alert that has its own
     orders: Mapping[str, Order]
+    tests: Mapping[str, list[str]]  # by input: the orders that would supply it
     searches: list[Search]
 
     def selector(self, input_id: str, scope: str = "") -> Selector:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, time
 from functools import reduce
 from math import inf
-from operator import or_
+from operator import attrgetter, or_
 
 from msgspec.structs import replace
 
@@ -20,6 +20,7 @@ from cds.scoring import UNKNOWN, Fact, SetAside, Span, Value
 
 Dated = tuple[Moment, Reading]
 Read = Callable[[Reading], Candidate]
+_SOURCE, _NOTE, _ASSUMED = map(attrgetter, ("reading.ref", "note", "assumed"))
 _UNDATED = Moment(-inf, -inf, "")  # older than any other
 
 
@@ -106,7 +107,9 @@ class Picker:
             return (-when.earliest, -when.latest) if first else (when.latest, when.earliest)
 
         tied, bar = [], -inf
-        for when, reading in sorted(dated, key=lambda each: ends(each[0]), reverse=True):
+        if len(dated) > 1:
+            dated = sorted(dated, key=lambda each: ends(each[0]), reverse=True)
+        for when, reading in dated:
             best, worst = ends(when)
             if best < bar:
                 if not self.evidence.explain:
@@ -126,22 +129,22 @@ class Picker:
         if not tied:
             return UNKNOWN
         clock = self.evidence.chart.clock
-        date = max(clock.day(when) or "" for when, _ in tied) or None
-        usable = sorted((c for _, c in tied if not c.blocks), key=lambda c: c.reading.ref)
+        date = max([clock.day(when) or "" for when, _ in tied]) or None
+        usable = sorted([c for _, c in tied if not c.blocks], key=_SOURCE)
+        answers = [c.reading for c in usable if c.reading.from_form]
         # A result that cannot be read may be the true one. Only a person's answer outweighs it.
-        if len(usable) < len(tied) and not any(c.reading.from_form for c in usable):
+        if len(usable) < len(tied) and not answers:
             return Fact(date=date)
-        values = [c.value for c in usable if c.value is not None]
-        value = _agreed(values) if values else None
-        notes = (c.note for c in usable if c.note)
+        values = list(dict.fromkeys([c.value for c in usable if c.value is not None]))
+        note = "results at one time disagree" if len(values) > 1 else _first(_NOTE, usable)
         return Fact(
-            value,
-            source=tuple(dict.fromkeys(c.reading.ref for c in usable)),
+            _agreed(values) if values else None,
+            source=tuple(dict.fromkeys(map(_SOURCE, usable))),
             date=date,
             minutes_ago=self._minutes_ago(tied[0][0]),
-            assumed=next((c.assumed for c in usable if c.assumed), None),
-            note="results at one time disagree" if len(set(values)) > 1 else next(notes, None),
-            author=next((c.reading.author for c in usable if c.reading.from_form), None),
+            assumed=_first(_ASSUMED, usable),
+            note=note,
+            author=answers[0].author if answers else None,
             unable=not values,
         )
 
@@ -160,9 +163,13 @@ class Picker:
         return fact
 
 
+def _first(text: Callable[[Candidate], str | None], candidates: list[Candidate]) -> str | None:
+    return next(filter(None, map(text, candidates)), None)
+
+
 def _agreed(values: list[Value]) -> Value | None:
     first = values[0]
-    if all(value == first for value in values):
+    if len(values) == 1:
         return first
     if isinstance(first, bool):
         return None

@@ -60,7 +60,10 @@ class Reasons(Struct):
 
 
 def has(codes: list[Coded], concept: str) -> bool:
-    return any(concept in coded.concepts for coded in codes)
+    for coded in codes:  # noqa: SIM110  (quicker than any(), on the one or two that there are)
+        if concept in coded.concepts:
+            return True
+    return False
 
 
 def _names_another(codes: list[Coded], disease: str) -> bool:

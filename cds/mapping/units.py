@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from cds.chart.readings import Amount
 from cds.scoring import Span
@@ -45,14 +46,18 @@ class Units:
         }
         self.spellings = {other for table in self._factors.values() for other in table}
         self._local = {spelling(own): spelling(known) for own, known in (local or {}).items()}
+        self._factor = lru_cache(1024)(self._find_factor)
 
     def convert(self, amount: Amount, unit: str) -> Span:
+        return scaled(amount.span, self._factor(amount.code, amount.text, unit))
+
+    def _find_factor(self, code: str | None, text: str | None, unit: str) -> float:
         table = self._factors[unit]
-        written = [spelling(each) for each in (amount.code, amount.text) if each]
+        written = [spelling(each) for each in (code, text) if each]
         written = [self._local.get(each, each) for each in written]
         factors = {table.get(each) for each in written if each in self.spellings}
         if len(factors) > 1:
-            raise UnitError(f"its units disagree: {amount.code!r} and {amount.text!r}")
+            raise UnitError(f"its units disagree: {code!r} and {text!r}")
         if not factors or (factor := factors.pop()) is None:
-            raise UnitError(f"unit unknown: {(amount.code or amount.text or '')[:40]!r}")
-        return scaled(amount.span, factor)
+            raise UnitError(f"unit unknown: {(code or text or '')[:40]!r}")
+        return factor

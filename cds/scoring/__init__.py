@@ -1,9 +1,10 @@
 """The language that instruments are written in, and the arithmetic of unknown inputs."""
 
 from cds.scoring.assessment import Assessment, Range, Status
+from cds.scoring.bands import Band, Urgency
 from cds.scoring.facts import UNKNOWN, Fact, Facts, KnownFacts, SetAside, Value
 from cds.scoring.inputs import AGE, DECEASED, NO, YES, Choice, Flag, Input, Number, Setting
-from cds.scoring.instrument import Band, Instrument, Urgency
+from cds.scoring.instrument import Instrument
 from cds.scoring.population import Excludes, Needs
 from cds.scoring.rules import Formula, Item, Outcome, Points, Tree
 from cds.scoring.spans import OTHERWISE, Span, above, at_least, at_most, below, between

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 from math import isfinite
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
-from cds.scoring.facts import UNKNOWN, Fact, Facts, Value
+from cds.scoring.bands import NO_BAND, Band
+from cds.scoring.facts import Fact, Facts, Value
 from cds.scoring.inputs import Input, Number
 from cds.scoring.spans import Span
 
 if TYPE_CHECKING:
-    from cds.scoring.instrument import Band, Instrument
+    from cds.scoring.instrument import Instrument
 
 Json = dict[str, Any]
-_URGENCY = attrgetter("urgency")
 
 
 class Status(StrEnum):
@@ -42,39 +41,39 @@ class Assessment(Struct):
     inputs: dict[str, Fact] = {}
     assumed_absent: tuple[str, ...] = ()
     scores: frozenset[float] = frozenset()  # every score that is still possible
+    score: Range | None = None
     risk: Range | None = None
     bands: tuple[Band, ...] = ()
+    lowest_band: Band = NO_BAND
+    decided: bool = False  # one band is left, or even the lowest calls for something
     missing: tuple[Input, ...] = ()
+    worth_asking: tuple[Input, ...] = ()  # all that is missing, less tests that could not be done
     telling: bool = False  # it has earned more than a mention on a card
+
+    def lacks(self, missing: Collection[Input]) -> None:
+        unable = [each for each in missing if self.fact(each).unable]
+        self.worth_asking = tuple([e for e in missing if e not in unable] if unable else missing)
+        self.missing = (*self.worth_asking, *unable)
 
     @property
     def applies(self) -> bool:
-        return self.status is not Status.NOT_APPLICABLE
+        return self.reason is None
 
     @property
     def informative(self) -> bool:
         """Whether any band has been ruled out."""
         return 0 < len(self.bands) < len(self.instrument.bands)
 
-    @property
-    def lowest_band(self) -> Band:
-        return min(self.bands, key=_URGENCY)
-
-    @property
-    def decided(self) -> bool:
-        """Whether there is an action: one band is left, or even the lowest calls for something."""
-        return len(self.bands) == 1 or (bool(self.bands) and self.lowest_band.urgency > 0)
-
-    @property
-    def worth_asking(self) -> list[Input]:
-        return [each for each in self.missing if not self.fact(each).unable]
-
     def fact(self, of: Input) -> Fact:
         return self.inputs.get(of.id) or self.facts[of]
 
-    @property
-    def score(self) -> Range | None:
-        return Range(min(self.scores), max(self.scores)) if self.scores else None
+    def known(self) -> dict[Input, Fact]:
+        """The scored inputs that have a value, or a test that could not be done."""
+        return {
+            each: fact
+            for each in self.instrument.scored_inputs
+            if (fact := self.inputs[each.id]).value is not None or fact.unable
+        }
 
     @property
     def risk_text(self) -> str:
@@ -98,24 +97,24 @@ class Assessment(Struct):
         instrument = self.instrument
         if not self.applies:
             return {"instrument": instrument.id, "status": self.status.value, "reason": self.reason}
-        inputs = {
-            each.id: known
-            for each in instrument.scored_inputs
-            if (fact := self.fact(each)) is not UNKNOWN and (known := fact_json(each, fact))
-        }
-        score = self.score
-        return without_empty(
-            instrument=instrument.id,
-            status=self.status.value,
-            score=score and {"min": score.min, "max": score.max},
-            risk=self.risk and {"min": round(self.risk.min, 4), "max": round(self.risk.max, 4)},
-            bands=[band.id for band in self.bands],
-            outputs=self.bands and instrument.outputs(self),
-            missing=[each.id for each in self.missing],
-            inputs=inputs,
-            assumed_absent=list(self.assumed_absent),
-            caveat=self.bands and instrument.caveat,
-        )
+        found: Json = {"instrument": instrument.id, "status": str(self.status)}
+        if score := self.score:
+            found["score"] = {"min": score.min, "max": score.max}
+        if risk := self.risk:
+            found["risk"] = {"min": round(risk.min, 4), "max": round(risk.max, 4)}
+        if self.bands:
+            found["bands"] = [band.id for band in self.bands]
+            if outputs := instrument.outputs(self):
+                found["outputs"] = outputs
+        if self.missing:
+            found["missing"] = [each.id for each in self.missing]
+        if known := self.known():
+            found["inputs"] = {each.id: fact_json(each, fact) for each, fact in known.items()}
+        if self.assumed_absent:
+            found["assumed_absent"] = list(self.assumed_absent)
+        if self.bands and instrument.caveat:
+            found["caveat"] = instrument.caveat
+        return found
 
 
 def listing(items: Iterable[str], last: str = "and") -> str:
@@ -154,11 +153,11 @@ def fact_json(of: Input, fact: Fact) -> Json:
 
 
 def _value_json(value: Value | None) -> Any:
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value
     if isinstance(value, Span):
         low = "above" if value.low_open else "min"
         high = "below" if value.high_open else "max"
         ends = {low: value.low, high: value.high}
         return {name: _value_json(end) for name, end in ends.items() if isfinite(end)}
-    if isinstance(value, frozenset):
-        return sorted(value)
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return sorted(value) if isinstance(value, frozenset) else value

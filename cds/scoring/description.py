@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from cds.scoring.assessment import Json, percent, without_empty
+from cds.scoring.bands import Band
 from cds.scoring.inputs import Input
-from cds.scoring.instrument import Band, Instrument
+from cds.scoring.instrument import Instrument
 from cds.scoring.rules import Item, Points
 
 

@@ -104,6 +104,8 @@ class Number(Input, frozen=True, eq=False, kw_only=True):
 
     def narrow(self, span: Span) -> float | Span | None:
         """The plausible part of a span, or None when there is none."""
+        if span.low == span.high and not self.whole:
+            return span.low if span.low in self.plausible else None
         part = span & self.plausible
         if part and self.whole:
             part = part.whole()

@@ -3,40 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from enum import IntEnum
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from cds.errors import InputError, unknown_name
-from cds.scoring import Number, Setting
 from cds.scoring.assessment import Assessment, Range, Status
+from cds.scoring.bands import Band, Urgency
 from cds.scoring.facts import Fact, Facts, KnownFacts
-from cds.scoring.inputs import AGE, DECEASED, Input
+from cds.scoring.inputs import AGE, DECEASED, Input, Number, Setting
 from cds.scoring.population import Excludes, Needs, Screening, screen, screen_age
 from cds.scoring.rules import Rule
 from cds.scoring.spans import Span
 from cds.scoring.topics import Topic
 
-
-class Urgency(IntEnum):
-    """Compares bands across instruments. From ACT upward, a band makes its card a warning."""
-
-    ROUTINE = 0
-    WATCH = 1
-    ACT = 2
-    ACT_EARLY = 3
-
-
-class Band(Struct, frozen=True, kw_only=True):
-    id: str
-    label: str
-    urgency: Urgency
-    action: str  # a few words, for a summary
-    advice: str  # the action in full
-    orders: tuple[str, ...] = ()  # keys of `orders` in the mappings
+_URGENCY = attrgetter("urgency")
 
 
 class Instrument:
@@ -100,7 +83,7 @@ class Instrument:
 
     def calculate(self, facts: Facts) -> Assessment:
         """Score typed values. Only age decides whether it applies, and only if it is given."""
-        return self._score(facts, screen_age(self.ages, facts, self.age), ())
+        return self._score(facts, screen_age(facts[self.age].value, self.ages), ())
 
     def _score(self, source: Facts, screening: Screening, needed: Iterable[Input]) -> Assessment:
         if screening.reason:
@@ -115,24 +98,28 @@ class Instrument:
         assessment = Assessment(
             self, Status.INSUFFICIENT, source, inputs=given, assumed_absent=screening.assumed_absent
         )
-        required = (*needed, *self.requires(given))
-        lacking = [each for each in required if assessment.fact(each).value is None]
+        lacking = [e for e in (*needed, *self.requires(given)) if assessment.fact(e).value is None]
         if lacking:
-            assessment.missing = tuple(dict.fromkeys(lacking))
+            assessment.lacks(dict.fromkeys(lacking))
             return assessment
-        outcomes, missing = self.rule.spread(KnownFacts(given | self._age_in_population(given)))
-        bands, scores, risks = map(frozenset, zip(*outcomes, strict=True))
+        facts = given | self._age_in_population(given) if self.age.id in given else given
+        outcomes, missing = self.rule.spread(KnownFacts(facts))
+        bands, scores, risks = zip(*outcomes, strict=True)
         assessment.bands = tuple([band for band in self.bands if band.id in bands])
-        assessment.status = Status.SETTLED if len(bands) == 1 else Status.UNSETTLED
-        assessment.scores = scores - {None}
+        assessment.lowest_band = lowest = min(assessment.bands, key=_URGENCY)
+        settled = len(assessment.bands) == 1
+        assessment.status = Status.SETTLED if settled else Status.UNSETTLED
+        assessment.decided = settled or lowest.urgency > Urgency.ROUTINE
+        assessment.scores = known = frozenset(scores) - {None}
+        assessment.score = Range(min(known), max(known)) if known else None
         assessment.risk = None if None in risks else Range(min(risks), max(risks))
-        assessment.missing = tuple(sorted(missing, key=lambda each: given[each.id].unable))
+        assessment.lacks(missing)
         assessment.telling = self.tells(assessment)
         return assessment
 
     def _age_in_population(self, given: dict[str, Fact]) -> dict[str, Fact]:
-        fact = given.get(self.age.id)
-        if fact is None or fact.is_within(self.ages):
+        fact = given[self.age.id]
+        if fact.is_within(self.ages):
             return {}
         ages = self.age.possible(fact) & self.ages
         return {self.age.id: replace(fact, value=ages and self.age.narrow(ages))}
@@ -178,10 +165,11 @@ class Instrument:
 
     def score_text(self, assessment: Assessment) -> str:
         """Such as "ESEx 2-4/6"."""
-        ends = dict.fromkeys(f"{end:g}" for end in assessment.score or ())
-        if ends and self.out_of:
-            return f"{self.name} {'-'.join(ends)}/{self.out_of}"
-        return f"{self.name} {' to '.join(ends)}".rstrip()
+        if not (score := assessment.score):
+            return self.name
+        low, high = f"{score.min:g}", f"{score.max:g}"
+        ends = low if low == high else f"{low}{'-' if self.out_of else ' to '}{high}"
+        return f"{self.name} {ends}/{self.out_of}" if self.out_of else f"{self.name} {ends}"
 
     def action(self, assessment: Assessment) -> str:
         return assessment.lowest_band.action

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from cds.scoring.facts import UNKNOWN, Fact, Facts
+from cds.scoring.facts import UNKNOWN, Fact, Facts, Value
 from cds.scoring.inputs import AGE, DECEASED, Input
 from cds.scoring.spans import Span
 
@@ -27,9 +27,10 @@ class Needs:
             shown = True
             for each in inputs:
                 fact = facts[each]
-                if fact is UNKNOWN or not (fact.recorded or fact.gap):
-                    break
-                shown = shown and fact.recorded
+                if fact.value is False or fact is UNKNOWN or not fact.recorded:
+                    if not fact.gap:
+                        break
+                    shown = False
             else:
                 if shown:
                     return True
@@ -70,21 +71,14 @@ class Screening(Struct, frozen=True, gc=False):
 _INSIDE = Screening()
 
 
-@lru_cache(1024)
-def _wrong_age(age: float | Span, ages: Span) -> Screening:
-    return Screening(f"age {Span.of(age)}; it is for ages {ages}")
-
-
-def screen_age(ages: Span, facts: Facts, of: Input = AGE) -> Screening:
-    fact = facts[of]
-    if isinstance(fact.value, (float, int)):
-        return _INSIDE if fact.value in ages else _wrong_age(fact.value, ages)
-    age = fact.span
+@lru_cache(4096)
+def screen_age(value: Value | None, ages: Span) -> Screening:
+    age = Fact(value).span
     if age is None or age.within(ages):
         return _INSIDE
     if age & ages:
         return Screening(assumed_absent=(f"an age that is not {ages}",))
-    return _wrong_age(age, ages)
+    return Screening(f"age {age}; it is for ages {ages}")
 
 
 def screen(
@@ -92,13 +86,16 @@ def screen(
 ) -> Screening:
     if facts[DECEASED].value:
         return Screening("the patient has died")
-    by_age = screen_age(ages, facts, age)
+    by_age = screen_age(facts[age].value, ages)
     if by_age.reason:
         return by_age
     assumed, hidden = list(by_age.assumed_absent), None
     for criterion in criteria:
         if isinstance(criterion, Excludes):
             fact = facts[criterion.inputs[0]]
+            if fact is UNKNOWN:
+                assumed.append(criterion.label)
+                continue
             verdict = criterion.verdict(fact)
             if verdict:
                 return Screening(criterion.label + (f" ({fact.date})" if fact.date else ""))

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property, reduce
-from itertools import product, starmap
+from functools import cached_property
+from itertools import accumulate, compress, groupby, product, starmap
+from math import prod
 from operator import and_
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from cds.scoring import KnownFacts, Setting
-from cds.scoring.facts import Fact, Facts
-from cds.scoring.inputs import NO, YES, Choice, Input, Number
+from cds.scoring.facts import Fact, Facts, KnownFacts
+from cds.scoring.inputs import NO, YES, Choice, Input, Number, Setting
 from cds.scoring.spans import OTHERWISE, Span
 
 T = TypeVar("T")
@@ -98,14 +98,6 @@ def _most_useful_first(doubt: Mapping[Item, tuple[float, float]], facts: Facts) 
     return [each for item in ranked for each in item.inputs if is_open(facts[each])]
 
 
-def _plus(totals: int, categories: Iterable[Any]) -> int:
-    """Sums are kept as bits: bit n is set if n is one. These are the sums after one more item."""
-    after = 0
-    for points in categories:
-        after |= _plus(totals, points) if type(points) is tuple else totals << points
-    return after
-
-
 def _bits_by(keys: Iterable[T]) -> dict[T, int]:
     """For each key, the places where it stands, as bits."""
     bits: defaultdict[T, int] = defaultdict(int)
@@ -128,7 +120,11 @@ def _inputs_of(items: Iterable[Item]) -> tuple[Input, ...]:
 
 
 class Points:
-    """A sum of items. A category is its points, or a tuple when the source leaves them open."""
+    """A sum of items. A category is its points, or a tuple when the source leaves them open.
+
+    A set of sums is kept as one long number, whose nth digit counts the ways to make n. To add
+    another item is then to multiply.
+    """
 
     def __init__(
         self,
@@ -139,31 +135,49 @@ class Points:
         """`risk` is indexed by score, or keyed by band."""
         self.items = items
         self.inputs = _inputs_of(items)
-        self.maximum = reduce(_plus, (item.every for item in items), 1).bit_length() - 1
+        points = {c: c if isinstance(c, tuple) else (c,) for item in items for c in item.every}
+        options = [[each for c in item.every for each in points[c]] for item in items]
+        self.maximum = sum(map(max, options))
         self.table: list[Outcome] = []
         for score in range(self.maximum + 1):
             band = next(band for row, band in bands.items() if score in row)
             rate = risk[band] if isinstance(risk, Mapping) else risk[score] if risk else None
             self.table.append(Outcome(band, score, rate))
-        self._bands = list(_bits_by(outcome.band for outcome in self.table).values())
+        width = prod(map(len, options)).bit_length() + 1  # a digit's top bit stays clear
+        self._ways = {c: sum(1 << n * width for n in own) for c, own in points.items()}
+        self._digits = [(1 << width) - 1 << n * width for n in range(self.maximum + 1)]
+        self._scores = _Runs(range(self.maximum + 1), width)
+        self._bands = _Runs([outcome.band for outcome in self.table], width)
 
     def spread(self, facts: Facts) -> Spread:
-        known, choices = 1, {}
+        total, choices = 1, {}
         for item in self.items:
-            if len(categories := item.categories(facts)) == 1:
-                known = _plus(known, categories)
-            else:
-                choices[item] = categories
-        doubt, later = {}, list(choices.values())
-        for item, categories in choices.items():
-            del later[0]
-            rest, count = reduce(_plus, later, known), len(categories)
-            after = [_plus(rest, (category,)) for category in categories]
-            scores = sum(map(int.bit_count, after))
-            doubt[item] = _count_met(after, self._bands) / count, scores / count
-            known = _plus(known, categories)
-        outcomes = {outcome for score, outcome in enumerate(self.table) if known >> score & 1}
+            ways = list(map(self._ways.__getitem__, item.categories(facts)))
+            total *= sum(ways)
+            if len(ways) > 1:
+                choices[item] = ways
+        doubt = {}
+        for item, ways in choices.items():
+            after = list(map((total // sum(ways)).__mul__, ways))
+            doubt[item] = self._bands.mean_left(after), self._scores.mean_left(after)
+        outcomes = set(compress(self.table, map(total.__and__, self._digits)))
         return Spread(outcomes, _most_useful_first(doubt, facts))
+
+
+class _Runs:
+    """Runs of digits with one label. Adding all ones to a run sets its top bit, unless it is 0."""
+
+    def __init__(self, labels: Iterable[Hashable], width: int) -> None:
+        ends = [0, *accumulate(len(list(run)) * width for _, run in groupby(labels))]
+        self._tops = sum(1 << end - 1 for end in ends[1:])
+        self._ones = (1 << ends[-1]) - 1 - self._tops
+
+    def mean_left(self, sums: list[int]) -> float:
+        """How many runs are not zero, on average."""
+        left = 0
+        for each in sums:
+            left += ((each + self._ones) & self._tops).bit_count()
+        return left / len(sums)
 
 
 class _Paths:

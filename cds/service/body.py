@@ -11,6 +11,7 @@ from threading import BoundedSemaphore
 from typing import IO, TypeVar
 from wsgiref.types import WSGIEnvironment
 
+from msgspec import ValidationError
 from msgspec.json import Decoder
 from werkzeug.exceptions import HTTPException, abort
 
@@ -73,13 +74,19 @@ def _on_the_side(environ: WSGIEnvironment, read: Callable[[IO[bytes]], bytes]) -
         abort(408, "The request did not arrive whole, in time.")
 
 
-def body_reader(kind: type[T], what: str) -> Callable[[bytes], T]:
+def body_reader(kind: type[T], what: str, first_try: type[T] | None = None) -> Callable[[bytes], T]:
+    """`first_try` is a narrower kind, which is quicker to decode when the body fits it."""
     decode = Decoder(kind).decode
+    decode_narrow = Decoder(first_try).decode if first_try else None
 
     def read(body: bytes) -> T:
         refuse_dense_json(body)
+        body = body.removeprefix(codecs.BOM_UTF8)
         try:
-            return decode(body.removeprefix(codecs.BOM_UTF8))
+            with suppress(ValidationError):
+                if decode_narrow:
+                    return decode_narrow(body)
+            return decode(body)
         except UnicodeError:
             raise InputError("the body is not UTF-8") from None
         except ValueError as error:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType, defstruct
+from msgspec.structs import asdict
 
-from cds.chart.resources import Junk, Resource
+from cds.chart.resources import Junk, ObservationSearch, Resource
 from cds.limits import MAX_ID_LENGTH
+from cds.mapping.searches import Search
 from cds.service.body import body_reader
 
 _NOT_A_CLINICIAN = re.compile(r"(^|/)(Patient|RelatedPerson)/")
@@ -64,4 +68,21 @@ class HookCall(Struct, rename="camel"):
             self.hook_instance = ascii(self.hook_instance)[:MAX_ID_LENGTH]
 
 
-read_call = body_reader(HookCall, "a CDS Hooks request")
+def call_reader(searches: Iterable[Search]) -> Callable[[bytes], HookCall]:
+    """A prefetch that is just what we asked for is decoded into less."""
+    keys: list[Any] = []
+    for each in searches:
+        kind = ObservationSearch if each.resource_type == "Observation" else Resource
+        keys.append((each.key, kind | UnsetType | None, UNSET))
+    asked_for = defstruct("AskedFor", keys, forbid_unknown_fields=True)
+    usual: Any = defstruct("UsualCall", [("prefetch", asked_for, None)], bases=(HookCall,))
+    read_call = body_reader(HookCall, "a CDS Hooks request", first_try=usual)
+
+    def read(body: bytes) -> HookCall:
+        call = read_call(body)
+        if isinstance(call.prefetch, Struct):
+            given = asdict(call.prefetch).items()
+            call.prefetch = {key: value for key, value in given if value is not UNSET}
+        return call
+
+    return read

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cds.service.bedside.links import Links
+from cds.service.calls import call_reader
 from cds.service.hooks import Hooks
 from cds.service.options import Options
 from cds.service.trust import Trust
@@ -19,5 +20,6 @@ class Service:
         self.trust = Trust(site, options, self.store, self.public_url)
         key = options.signing_key or self.store.prepare()
         self.links = Links(self.public_url, key, site.config.link_seconds)
+        self.read_call = call_reader(site.assessor.mappings.searches)
         deadline = options.deadline_seconds or site.config.deadline_seconds
         self.hooks = Hooks(site, self.store, self.links, deadline)

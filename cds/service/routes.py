@@ -10,7 +10,6 @@ from msgspec.json import encode
 
 from cds.errors import InputError, unknown_name
 from cds.service.body import read_body
-from cds.service.calls import read_call
 from cds.service.discovery import HOOKS, discovery
 from cds.service.failures import refusal
 from cds.service.feedback import record_feedback
@@ -46,7 +45,7 @@ def answering_hooks(app: WSGIApplication, service: Service) -> WSGIApplication:
 def _call_hook(hook: str, environ: WSGIEnvironment, service: Service) -> bytes:
     caller = _identify(environ, service)
     # Held here, a long chart is freed after the answer has been sent, not before.
-    call = environ["cds.call"] = read_call(read_body(environ))
+    call = environ["cds.call"] = service.read_call(read_body(environ))
     note(hook=hook, hook_instance=loggable(call.hook_instance))
     if call.hook != hook:
         raise InputError(f"this service answers the {hook} hook, not {call.hook[:80]!r}")

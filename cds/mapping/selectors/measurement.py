@@ -54,7 +54,7 @@ class Measurement(Selector, frozen=True, kw_only=True):
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)
         fact = self._pick(of, picker, self._tiers(of)[0])
-        if not fact.recorded and self.fallback:
+        if self.fallback and not fact.recorded:
             fact = self._pick(of, picker, self.fallback)
             if fact.value is not None and self.fallback_assumes:
                 fact = assuming(fact, self.fallback_assumes)

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from cds.chart.fields import cannot_be_read
 from cds.chart.readings import Amount, Reading
-from cds.chart.resources import UNREADABLE, Resource
+from cds.chart.resources import UNREADABLE, Observation
 from cds.chart.terms import Coded, recorded_as
 from cds.mapping.evidence import Evidence
 from cds.mapping.picking import Picker
@@ -95,7 +95,7 @@ def _air(reading: Reading, evidence: Evidence, selector: Saturation) -> Air:
     return max((air for when, air in charted if when.latest >= last), default=Air.UNDOCUMENTED)
 
 
-def _support(coded: Coded, part: Resource, evidence: Evidence) -> Air:
+def _support(coded: Coded, part: Observation, evidence: Evidence) -> Air:
     concepts = coded.concepts
     if concepts.isdisjoint(SUPPORT):
         return Air.UNDOCUMENTED

@@ -23,7 +23,8 @@ class Age(Selector, frozen=True, kw_only=True):
                 picker.set_aside(patient.ref, patient.birth_problem)
                 answer = Fact(note=patient.birth_problem) if answer.value is None else answer
             return picker.finish(answer)
-        oldest, youngest = (completed_years(day, today) for day in patient.born)
+        first, last = patient.born
+        oldest, youngest = completed_years(first, today), completed_years(last, today)
         return Fact(between(min(max(youngest, 0), oldest), oldest).simplest(), (patient.ref,))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from datetime import datetime
+from itertools import chain
 
 from msgspec import Struct, convert
 from msgspec.json import decode
@@ -55,14 +56,13 @@ def take_snapshot(card: Card, result: Result, pinned_at: datetime | None) -> Sna
     alerted = card.alert.rule if card.alert else None
     readers |= {rule.id: rule.chart_inputs for rule in RULES if acute or rule.id == alerted}
     unanswered = _without_answers(evidence) if answered else None
-    facts, beneath, overrides = {}, {}, evidence.mappings.overrides
-    scopes = {scope if scope in overrides else "": dict[Input, None]() for scope in readers}
-    for scope, inputs in readers.items():
-        scopes[scope if scope in overrides else ""] |= dict.fromkeys(inputs)
-    for scope, wanted in scopes.items():
+    facts, beneath, mappings = {}, {}, evidence.mappings
+    shared = [readers[scope] for scope in readers if scope not in mappings.overrides]
+    scopes = {scope: readers[scope] for scope in mappings.overrides if scope in readers}
+    for scope, wanted in (("", dict.fromkeys(chain(*shared))), *scopes.items()):
         for each in wanted:
             if (fact := evidence.fact(each, scope)) is not UNKNOWN:
-                facts[key := fact_key(each, scope, evidence.mappings)] = fact
+                facts[key := fact_key(each, scope, mappings)] = fact
                 if unanswered and fact.from_a_form:
                     beneath[key] = unanswered.fact(each, scope)
     visit = evidence.visit.ref if acute and evidence.visit else None

@@ -46,17 +46,17 @@ class Evidence(Timeline):
 
     def fact(self, wanted: Input, scope: str = "") -> Fact:
         """`scope` is the instrument or alert that asks, which may have a selector of its own."""
-        own = scope and self.mappings.overrides.get(scope)
-        lookup = (own and own.get(wanted.id)) or self.mappings.lookups[wanted.id]
-        if lookup in self._facts:
-            return self._facts[lookup]
+        lookup = (
+            self.mappings.lookup(wanted.id, scope) if scope else self.mappings.lookups[wanted.id]
+        )
         if (
             self._mentioned is not None
             and lookup.clues
             and lookup.clues.isdisjoint(self._mentioned)
         ):
             return UNKNOWN
-        fact = self._facts[lookup] = lookup.selector.select(wanted, self)
+        if (fact := self._facts.get(lookup)) is None:
+            fact = self._facts[lookup] = lookup.selector.select(wanted, self)
         return fact
 
     def fact_named(self, input_id: str) -> Fact:
@@ -65,6 +65,8 @@ class Evidence(Timeline):
 
 class ScopedFacts(dict[Input, Fact]):
     """The facts as one instrument or alert sees them. Each is gathered when first looked up."""
+
+    __slots__ = ("_evidence", "_scope")
 
     def __init__(self, evidence: Evidence, scope: str) -> None:
         self._evidence, self._scope = evidence, scope

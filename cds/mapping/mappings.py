@@ -54,6 +54,8 @@ class Mappings(Struct, frozen=True, kw_only=True):
     tests: Mapping[str, list[str]]  # by input: the orders that would supply it
     searches: list[Search]
 
+    def lookup(self, input_id: str, scope: str) -> Lookup:
+        return self.overrides.get(scope, {}).get(input_id) or self.lookups[input_id]
+
     def selector(self, input_id: str, scope: str = "") -> Selector:
-        own = self.overrides.get(scope, {})
-        return (own.get(input_id) or self.lookups[input_id]).selector
+        return self.lookup(input_id, scope).selector

@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from enum import StrEnum
 from math import isfinite
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
-from cds.scoring.bands import NO_BAND, Band
+from cds.scoring.bands import NO_BAND, Band, Urgency
 from cds.scoring.facts import Fact, Facts, Value
 from cds.scoring.inputs import Input, Number
+from cds.scoring.rules import Outcome
 from cds.scoring.spans import Span
 
 if TYPE_CHECKING:
     from cds.scoring.instrument import Instrument
 
 Json = dict[str, Any]
+_URGENCY, _NONE = attrgetter("urgency"), frozenset([None])
 
 
 class Status(StrEnum):
@@ -30,6 +33,11 @@ class Status(StrEnum):
 class Range(NamedTuple):
     min: float
     max: float
+
+    @staticmethod
+    def over(values: Iterable[float]) -> Range:
+        ordered = sorted(values)
+        return Range(ordered[0], ordered[-1])
 
 
 class Assessment(Struct):
@@ -49,6 +57,18 @@ class Assessment(Struct):
     missing: tuple[Input, ...] = ()
     worth_asking: tuple[Input, ...] = ()  # all that is missing, less tests that could not be done
     telling: bool = False  # it has earned more than a mention on a card
+
+    def could_be(self, outcomes: Iterable[Outcome]) -> None:
+        band_ids, scores, risks = zip(*outcomes, strict=True)
+        self.bands = tuple([band for band in self.instrument.bands if band.id in band_ids])
+        if len(self.bands) == 1:
+            self.status, self.lowest_band, self.decided = Status.SETTLED, self.bands[0], True
+        else:
+            self.status, self.lowest_band = Status.UNSETTLED, min(self.bands, key=_URGENCY)
+            self.decided = self.lowest_band.urgency > Urgency.ROUTINE
+        self.scores = known = frozenset(scores) - _NONE
+        self.score = Range.over(known) if known else None
+        self.risk = None if None in risks else Range.over(risks)
 
     def lacks(self, missing: Collection[Input]) -> None:
         unable = [each for each in missing if self.fact(each).unable]

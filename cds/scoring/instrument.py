@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from operator import attrgetter
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from cds.errors import InputError, unknown_name
-from cds.scoring.assessment import Assessment, Range, Status
+from cds.scoring.assessment import Assessment, Status
 from cds.scoring.bands import Band, Urgency
 from cds.scoring.facts import Fact, Facts, KnownFacts
 from cds.scoring.inputs import AGE, DECEASED, Input, Number, Setting
@@ -18,8 +17,6 @@ from cds.scoring.population import Excludes, Needs, Screening, screen, screen_ag
 from cds.scoring.rules import Rule
 from cds.scoring.spans import Span
 from cds.scoring.topics import Topic
-
-_URGENCY = attrgetter("urgency")
 
 
 class Instrument:
@@ -104,15 +101,7 @@ class Instrument:
             return assessment
         facts = given | self._age_in_population(given) if self.age.id in given else given
         outcomes, missing = self.rule.spread(KnownFacts(facts))
-        bands, scores, risks = zip(*outcomes, strict=True)
-        assessment.bands = tuple([band for band in self.bands if band.id in bands])
-        assessment.lowest_band = lowest = min(assessment.bands, key=_URGENCY)
-        settled = len(assessment.bands) == 1
-        assessment.status = Status.SETTLED if settled else Status.UNSETTLED
-        assessment.decided = settled or lowest.urgency > Urgency.ROUTINE
-        assessment.scores = known = frozenset(scores) - {None}
-        assessment.score = Range(min(known), max(known)) if known else None
-        assessment.risk = None if None in risks else Range(min(risks), max(risks))
+        assessment.could_be(outcomes)
         assessment.lacks(missing)
         assessment.telling = self.tells(assessment)
         return assessment

@@ -83,8 +83,8 @@ def body_reader(kind: type[T], what: str, first_try: type[T] | None = None) -> C
         refuse_dense_json(body)
         body = body.removeprefix(codecs.BOM_UTF8)
         try:
-            with suppress(ValidationError):
-                if decode_narrow:
+            if decode_narrow:
+                with suppress(ValidationError):
                     return decode_narrow(body)
             return decode(body)
         except UnicodeError:

@@ -22,7 +22,8 @@ def note(**fields: object) -> None:
 
 def observed(app: WSGIApplication) -> WSGIApplication:
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        began, line = perf_counter(), dict[str, object](route="other")
+        began = perf_counter()
+        line: dict[str, object] = {"route": "other"}
 
         def start(status: str, *rest: Any) -> Any:
             route, code, seconds = line["route"], int(status[:3]), perf_counter() - began

@@ -21,6 +21,7 @@ from cds.service.logs import LIBRARY_LOGGING, log
 from cds.service.metrics import SHARED_FOLDER
 from cds.service.servers import CALLS_PER_WORKER
 
+_COLLECT_AFTER = 50_000  # objects; a call makes thousands, and frees them all when it ends
 _SHUTDOWN_SECONDS = 20  # for the calls under way to finish
 
 
@@ -67,6 +68,7 @@ def _free_address(host: str, port: int) -> str:
 def _load(make_app: Callable[[], Flask], quiet: bool) -> Callable[..., Iterable[bytes]]:
     log.everything = not quiet
     app = make_app()
+    gc.set_threshold(_COLLECT_AFTER)
     gc.freeze()  # what was loaded stays for good, so no collection need look at it again
 
     def whole_body(environ: dict[str, Any], start_response: Callable[..., Any]) -> list[bytes]:

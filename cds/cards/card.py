@@ -14,7 +14,7 @@ class Suggestion(Struct, frozen=True):
     order: Order
 
 
-class Card(Struct, frozen=True, kw_only=True):
+class Card(Struct, frozen=True, kw_only=True, eq=False):
     topic: Topic | None  # None for a card that only says what could not be read
     indicator: Indicator
     summary: str

@@ -16,10 +16,10 @@ def summarize(topic: Topic, assessments: Sequence[Assessment], alert: Alert | No
     """The fullest wording that fits."""
     options = [(alert.finding, alert.action)] if alert else _options(assessments)
     for finding, action in options:
-        if len(summary := f"{topic.value}: {finding}. {action}.") <= LONGEST:
+        if len(summary := f"{topic.label}: {finding}. {action}.") <= LONGEST:
             return summary
-    room = LONGEST - len(f"{topic.value}: … {action}.")
-    return f"{topic.value}: {finding[: max(room, 0)]}… {action}."[:LONGEST]
+    room = LONGEST - len(f"{topic.label}: … {action}.")
+    return f"{topic.label}: {finding[: max(room, 0)]}… {action}."[:LONGEST]
 
 
 def _options(assessments: Sequence[Assessment]) -> Iterator[tuple[str, str]]:

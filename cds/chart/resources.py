@@ -14,7 +14,19 @@ NO_ID = "(no id)"
 Junk = list[Any] | str | float | bool | None
 # Any of these, from decoding a field, means that the resource cannot be read.
 UNREADABLE = (ValueError, OverflowError, RecursionError)
+# A literal is decoded without making a string.
 _FOUND_BY_SEARCH: Any = Literal["Observation", "OperationOutcome"]
+_STATUS: Any = Literal[
+    "registered",
+    "preliminary",
+    "final",
+    "amended",
+    "corrected",
+    "cancelled",
+    "entered-in-error",
+    "unknown",
+    None,
+]
 
 
 class Observation(Struct, gc=False, rename="camel"):
@@ -23,7 +35,7 @@ class Observation(Struct, gc=False, rename="camel"):
     resource_type: _FOUND_BY_SEARCH
     id: Any = None
     meta: Raw = _ABSENT
-    status: Any = None
+    status: _STATUS = None
     category: Raw = _ABSENT
     code: Raw = _ABSENT
     subject: Raw = _ABSENT
@@ -62,6 +74,7 @@ class Resource(Observation, gc=False):
     """
 
     resource_type: Any = None
+    status: Any = None
     identifier: Raw = _ABSENT
     class_: Raw = field(default=_ABSENT, name="class")
     type: Raw = _ABSENT

@@ -23,7 +23,7 @@ def command(instrument_id: str | None, as_json: bool) -> None:
     elif instrument_id:
         _print_one(chosen[0])
     else:
-        table([(e.id, e.topic.value, e.title + " *" * bool(e.caveat)) for e in chosen], indent="")
+        table([(e.id, e.topic.label, e.title + " *" * bool(e.caveat)) for e in chosen], indent="")
         click.echo()
         paragraph(
             "* Some figures are reconstructed, secondary or unconfirmed: see `cds instruments ID`."

@@ -215,7 +215,7 @@ class Worksheet:
     @property
     def summary(self) -> str:
         if not self.assessments and not self.alert:
-            return f"{self.topic.value}: no instrument applies."
+            return f"{self.topic.label}: no instrument applies."
         return summarize(self.topic, self.assessments, self.alert)
 
     @property

@@ -93,7 +93,7 @@ class _LargerResponse:
             moves_score = own.percent.high > max(own.percent.low, other.percent.low)
             if moves_score or max(own.levels) > max(min(own.levels), min(other.levels)):
                 missing += [each for each in inputs if is_open(facts[each])]
-        return Spread({Outcome(BAND_IDS[n], score) for n in levels for score in scores}, missing)
+        return Spread.of({Outcome(BAND_IDS[n], score) for n in levels for score in scores}, missing)
 
 
 def _verdict(possible: set[bool]) -> str:

@@ -156,10 +156,12 @@ class Gold(Instrument):
         """One symptom score suffices, so a low one stands for the other where that matters."""
         given = {name: UNKNOWN if f.assumed == _ASSUMED_LOW else f for name, f in given.items()}
         unknown = [each for each in FEW_SYMPTOMS if _not_recorded(given[each.id])]
-        if len(unknown) == 1 and any(given[e.id].is_within(s) for e, s in FEW_SYMPTOMS.items()):
-            outcomes = self.rule.spread(KnownFacts(given)).outcomes
-            if any(outcome.band == "group-a" for outcome in outcomes):
-                given[unknown[0].id] = Fact(FEW_SYMPTOMS[unknown[0]], assumed=_ASSUMED_LOW)
+        if (
+            len(unknown) == 1
+            and any(given[e.id].is_within(s) for e, s in FEW_SYMPTOMS.items())
+            and "group-a" in self.rule.spread(KnownFacts(given)).bands
+        ):
+            given[unknown[0].id] = Fact(FEW_SYMPTOMS[unknown[0]], assumed=_ASSUMED_LOW)
         return given
 
     def tells(self, assessment: Assessment) -> bool:

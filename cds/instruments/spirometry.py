@@ -112,7 +112,7 @@ class _Patterns:
     def spread(self, facts: Facts) -> Spread:
         outcomes = {Outcome(c.band, round(c.fev1_z, 2)) for c in _cases(facts.__getitem__)}
         missing = [each for each in self.inputs if is_open(facts[each])]
-        return Spread(outcomes, missing if len(outcomes) > 1 else [])
+        return Spread.of(outcomes, missing if len(outcomes) > 1 else [])
 
 
 def _severity(cases: list[Case]) -> str:

@@ -74,7 +74,7 @@ def worklist_rows(result: Result, cards: Iterable[Card]) -> Iterator[bytes]:
             "priority": priority(card),
             "patient": result.patient_id,
             "name": _name(result),
-            "topic": card.topic.value if card.topic else "",
+            "topic": card.topic.label if card.topic else "",
             **(_assessment_cells(lead) if lead else {}),
             "action": _action(card, lead, question),
             "missing_input": question.id if question else "",

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from enum import StrEnum
 from math import isfinite
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from cds.scoring.bands import NO_BAND, Band, Urgency
 from cds.scoring.facts import Fact, Facts, Value
 from cds.scoring.inputs import Input, Number
-from cds.scoring.rules import Outcome
+from cds.scoring.rules import Range, Spread
 from cds.scoring.spans import Span
 
 if TYPE_CHECKING:
     from cds.scoring.instrument import Instrument
 
 Json = dict[str, Any]
-_URGENCY, _NONE = attrgetter("urgency"), frozenset([None])
+_URGENCY = attrgetter("urgency")
 
 
 class Status(StrEnum):
@@ -28,16 +28,6 @@ class Status(StrEnum):
     UNSETTLED = "unsettled"
     INSUFFICIENT = "insufficient"
     NOT_APPLICABLE = "not-applicable"
-
-
-class Range(NamedTuple):
-    min: float
-    max: float
-
-    @staticmethod
-    def over(values: Iterable[float]) -> Range:
-        ordered = sorted(values)
-        return Range(ordered[0], ordered[-1])
 
 
 class Assessment(Struct):
@@ -58,22 +48,21 @@ class Assessment(Struct):
     worth_asking: tuple[Input, ...] = ()  # all that is missing, less tests that could not be done
     telling: bool = False  # it has earned more than a mention on a card
 
-    def could_be(self, outcomes: Iterable[Outcome]) -> None:
-        band_ids, scores, risks = zip(*outcomes, strict=True)
-        self.bands = tuple([band for band in self.instrument.bands if band.id in band_ids])
+    def could_be(self, spread: Spread) -> None:
+        self.scores, self.score, self.risk = spread.scores, spread.score, spread.risk
+        self.bands = tuple([band for band in self.instrument.bands if band.id in spread.bands])
         if len(self.bands) == 1:
             self.status, self.lowest_band, self.decided = Status.SETTLED, self.bands[0], True
         else:
             self.status, self.lowest_band = Status.UNSETTLED, min(self.bands, key=_URGENCY)
             self.decided = self.lowest_band.urgency > Urgency.ROUTINE
-        self.scores = known = frozenset(scores) - _NONE
-        self.score = Range.over(known) if known else None
-        self.risk = None if None in risks else Range.over(risks)
+        self.lacks(spread.missing)
 
-    def lacks(self, missing: Collection[Input]) -> None:
-        unable = [each for each in missing if self.fact(each).unable]
-        self.worth_asking = tuple([e for e in missing if e not in unable] if unable else missing)
-        self.missing = (*self.worth_asking, *unable)
+    def lacks(self, missing: tuple[Input, ...]) -> None:
+        self.missing = self.worth_asking = missing
+        if unable := [each for each in missing if self.fact(each).unable]:
+            self.worth_asking = tuple(each for each in missing if each not in unable)
+            self.missing = (*self.worth_asking, *unable)
 
     @property
     def applies(self) -> bool:

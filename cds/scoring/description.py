@@ -6,7 +6,8 @@ from cds.scoring.assessment import Json, percent, without_empty
 from cds.scoring.bands import Band
 from cds.scoring.inputs import Input
 from cds.scoring.instrument import Instrument
-from cds.scoring.rules import Item, Points
+from cds.scoring.items import Item
+from cds.scoring.points import Points
 
 
 def describe(instrument: Instrument) -> Json:

@@ -13,6 +13,7 @@ from cds.scoring.assessment import Assessment, Status
 from cds.scoring.bands import Band, Urgency
 from cds.scoring.facts import Fact, Facts, KnownFacts
 from cds.scoring.inputs import AGE, DECEASED, Input, Number, Setting
+from cds.scoring.items import ItemRule
 from cds.scoring.population import Excludes, Needs, Screening, screen, screen_age
 from cds.scoring.rules import Rule
 from cds.scoring.spans import Span
@@ -62,6 +63,11 @@ class Instrument:
         screened = (each for criterion in self.criteria for each in criterion.inputs)
         return tuple(dict.fromkeys((DECEASED, self.age, *screened, *self.scored_inputs)))
 
+    def prepare(self) -> None:
+        """Spend a little time now, to score many charts sooner."""
+        if isinstance(self.rule, ItemRule):
+            self.rule.prepare()
+
     def assess(self, facts: Facts) -> Assessment:
         """Screen a chart's facts against the population, then score them."""
         screening = screen(self.ages, self.criteria, facts, self.age)
@@ -97,12 +103,10 @@ class Instrument:
         )
         lacking = [e for e in (*needed, *self.requires(given)) if assessment.fact(e).value is None]
         if lacking:
-            assessment.lacks(dict.fromkeys(lacking))
+            assessment.lacks(tuple(dict.fromkeys(lacking)))
             return assessment
         facts = given | self._age_in_population(given) if self.age.id in given else given
-        outcomes, missing = self.rule.spread(KnownFacts(facts))
-        assessment.could_be(outcomes)
-        assessment.lacks(missing)
+        assessment.could_be(self.rule.spread(KnownFacts(facts)))
         assessment.telling = self.tells(assessment)
         return assessment
 

@@ -4,7 +4,7 @@ from enum import Enum
 
 
 class Topic(Enum):
-    """In the order of the cards. The value opens the card's summary."""
+    """In the order of the cards. The label opens the card's summary."""
 
     ACUTE_ASTHMA = "Acute asthma"
     COPD_EXACERBATION = "COPD exacerbation"
@@ -13,15 +13,9 @@ class Topic(Enum):
     STABLE_COPD = "COPD"
     LUNG_FUNCTION = "Lung function"
 
-    @property
-    def id(self) -> str:
-        return self.name.lower().replace("_", "-")
-
-    @property
-    def code(self) -> str:
-        """Epic remembers overrides by this code, which may hold only letters and digits."""
-        return self.name.title().replace("_", "")
-
-    @property
-    def acute(self) -> bool:
-        return self in (Topic.ACUTE_ASTHMA, Topic.COPD_EXACERBATION)
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.id = self.name.lower().replace("_", "-")
+        # Epic remembers overrides by this code, which may hold only letters and digits.
+        self.code = self.name.title().replace("_", "")
+        self.acute = self.name in ("ACUTE_ASTHMA", "COPD_EXACERBATION")

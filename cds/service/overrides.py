@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
+
 from cds.assess import Result
 from cds.cards import Card
 from cds.store import Store
 from cds.store.keys import ChartKey
 
+_ID = attrgetter("id")
+
 
 def state_of(card: Card) -> str:
-    bands = (f"{a.instrument.id}={','.join(b.id for b in a.bands)}" for a in card.assessments)
+    bands = [f"{a.instrument.id}={','.join(map(_ID, a.bands))}" for a in card.assessments]
     # An alert has no bands. A new admission, or a new peak flow, is news all the same.
     return ";".join([card.indicator, *sorted(bands), card.alert.finding if card.alert else ""])
 

@@ -44,12 +44,15 @@ def answering_hooks(app: WSGIApplication, service: Service) -> WSGIApplication:
 
 def _call_hook(hook: str, environ: WSGIEnvironment, service: Service) -> bytes:
     caller = _identify(environ, service)
-    # Held here, a long chart is freed after the answer has been sent, not before.
-    call = environ["cds.call"] = service.read_call(read_body(environ))
+    call = service.read_call(read_body(environ))
     note(hook=hook, hook_instance=loggable(call.hook_instance))
     if call.hook != hook:
         raise InputError(f"this service answers the {hook} hook, not {call.hook[:80]!r}")
-    cards = service.hooks.answer(call, caller, service.options.at)
+    cards = []
+    if call.context.is_clinician:
+        # Held here, a long chart is freed after the answer has been sent, not before.
+        reply = environ["cds.reply"] = service.hooks.answer(call, caller, service.options.at)
+        cards = reply.cards
     note(cards=len(cards))
     return encode({"cards": cards})
 

@@ -17,6 +17,7 @@ from granian.constants import Interfaces, RuntimeModes
 from granian.log import LogLevels
 
 from cds.errors import InputError
+from cds.instruments import all_instruments
 from cds.service.logs import LIBRARY_LOGGING, log
 from cds.service.metrics import SHARED_FOLDER
 from cds.service.servers import CALLS_PER_WORKER
@@ -68,6 +69,8 @@ def _free_address(host: str, port: int) -> str:
 def _load(make_app: Callable[[], Flask], quiet: bool) -> Callable[..., Iterable[bytes]]:
     log.everything = not quiet
     app = make_app()
+    for instrument in all_instruments().values():
+        instrument.prepare()
     gc.set_threshold(_COLLECT_AFTER)
     gc.freeze()  # what was loaded stays for good, so no collection need look at it again
 

@@ -31,7 +31,7 @@ class CardWriter:
         topic = {
             "system": TOPIC_SYSTEM,
             "code": card.topic_code,
-            "display": card.topic.value if card.topic else "Chart gaps",
+            "display": card.topic.label if card.topic else "Chart gaps",
         }
         return without_empty(
             uuid=str(uuid4()),

@@ -67,7 +67,7 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
         )
     cards.sort(key=lambda each: (each.topic_id != (card and card.topic), not each.questions))
     keys = {secrets.token_urlsafe(32): each for each in cards}
-    titles = {key: each.assessments[0].instrument.topic.value for key, each in keys.items()}
+    titles = {key: each.assessments[0].instrument.topic.label for key, each in keys.items()}
     for key, each in keys.items():
         session = FormSession(
             chart=chart,

@@ -1,0 +1,58 @@
+"""The audit record of a card: what was shown, to whom, and the facts behind it."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from time import time
+
+from msgspec import Struct
+from msgspec.json import encode
+
+from cds import __version__
+from cds.alerts import RULES
+from cds.assess import Result
+from cds.cards import Card
+from cds.form.snapshot import take_snapshot
+from cds.scoring.assessment import Json
+from cds.service.calls import HookCall
+from cds.service.overrides import state_of, visit_of
+from cds.store.audit import CardRecord
+from cds.store.keys import ChartKey
+
+_RULE_VERSIONS = {rule.id: rule.version for rule in RULES}
+
+
+class Reply(Struct):
+    """The answer to one call, with all that it rests on."""
+
+    call: HookCall
+    chart: ChartKey
+    result: Result
+    pinned_at: datetime | None  # the evaluation time, when that is not now
+    cards: list[Json] = []
+
+
+def record_of(card: Card, written: Json, reply: Reply) -> CardRecord:
+    call, chart, result = reply.call, reply.chart, reply.result
+    versions = {"airway-cds": __version__, "mappings": result.evidence.mappings.version}
+    for assessment in card.assessments:
+        versions[assessment.instrument.id] = assessment.instrument.version
+    if card.alert:
+        versions[card.alert.rule] = _RULE_VERSIONS[card.alert.rule]
+    return CardRecord(
+        id=written["uuid"],
+        client=chart.client,
+        server=chart.server,
+        patient=chart.patient,
+        user_id=call.context.user_id,
+        visit=visit_of(card, result),
+        hook=call.hook,
+        hook_instance=call.hook_instance,
+        topic=card.topic_id,
+        state=state_of(card),
+        evaluated_at=result.evidence.now,
+        recorded_at=time(),
+        versions=encode(versions).decode(),
+        card=encode(written).decode(),
+        snapshot=encode(take_snapshot(card, result, reply.pinned_at)).decode(),
+    )

@@ -52,7 +52,7 @@ class Workspace:
             each.key: None for each in searches if each.resource_type not in incomplete
         }
         call.prefetch["chart"] = Resource(resource_type="Bundle", entry=[*self._entries])
-        cards = self._service.hooks.answer(call, self._caller, self.at).cards
+        cards = self._service.hooks.answer(call, self._caller, self.at)
         self._shown = dict(list(self._shown.items())[-50:]) | {card["uuid"]: card for card in cards}
         return cards
 

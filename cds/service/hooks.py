@@ -13,7 +13,7 @@ from cds.service.bedside.links import Links
 from cds.service.calls import HookCall
 from cds.service.logs import log, loggable
 from cds.service.overrides import not_overridden
-from cds.service.records import Reply, record_of
+from cds.service.records import Basis, record_of
 from cds.service.servers import Servers
 from cds.service.trust import Caller
 from cds.service.wire import CardWriter
@@ -29,9 +29,11 @@ class Hooks:
         self._servers = Servers(deadline_seconds)
         self._writer = CardWriter(site.assessor.mappings.orders)
 
-    def answer(self, call: HookCall, caller: Caller, pinned_at: datetime | None) -> Reply:
+    def answer(self, call: HookCall, caller: Caller, pinned_at: datetime | None) -> list[Json]:
         """`pinned_at` is the evaluation time, when that is not now."""
         context, assessor = call.context, self._site.assessor
+        if not context.is_clinician:
+            return []
         subject = Subject(context.patient_id, context.encounter_id, pinned_at or datetime.now(UTC))
         with self._servers.for_call(call, caller) as server:
             pool = assemble(assessor.mappings.searches, subject, call.prefetch or {}, server)
@@ -45,28 +47,26 @@ class Hooks:
         except StoreError as error:
             failure = error
         evidence = assessor.gather(subject.patient_id, pool, subject.at, subject.visit_id)
-        reply = Reply(call, chart, assessor.score(evidence), pinned_at)
+        basis = Basis(call, chart, assessor.score(evidence), pinned_at)
         prompts = self._site.config.not_yet_informative_cards
-        cards = compose_cards(reply.result, not_yet_informative=prompts)
+        cards = compose_cards(basis.result, not_yet_informative=prompts)
         try:
             if not failure:
-                reply.cards = self._audited(cards, reply, caller, has_history)
-                return reply
+                return self._audited(cards, basis, caller, has_history)
         except StoreError as error:
             failure = error
-        reply.cards = self._critical_only(cards, call, failure)
-        return reply
+        return self._critical_only(cards, call, failure)
 
     def _audited(
-        self, cards: list[Card], reply: Reply, caller: Caller, has_history: bool
+        self, cards: list[Card], basis: Basis, caller: Caller, has_history: bool
     ) -> list[Json]:
-        call, shown, sent = reply.call, cards, []
+        call, shown, sent = basis.call, cards, []
         if cards and has_history:
             user = call.context.user_id
-            shown = not_overridden(cards, reply.result, reply.chart, user, self._store)
+            shown = not_overridden(cards, basis.result, basis.chart, user, self._store)
         for card in shown:
             sent.append(written := self._writer.write(card, call.context))
-            self._store.audit.record(record_of(card, written, reply))
+            self._store.audit.record(record_of(card, written, basis))
             if link := self._links.for_card(card, written["uuid"], caller, call.fhir_server):
                 written["links"] = [link]
         for card in cards:

@@ -22,18 +22,17 @@ from cds.store.keys import ChartKey
 _RULE_VERSIONS = {rule.id: rule.version for rule in RULES}
 
 
-class Reply(Struct):
-    """The answer to one call, with all that it rests on."""
+class Basis(Struct):
+    """What the cards of one call rest on."""
 
     call: HookCall
     chart: ChartKey
     result: Result
     pinned_at: datetime | None  # the evaluation time, when that is not now
-    cards: list[Json] = []
 
 
-def record_of(card: Card, written: Json, reply: Reply) -> CardRecord:
-    call, chart, result = reply.call, reply.chart, reply.result
+def record_of(card: Card, written: Json, basis: Basis) -> CardRecord:
+    call, chart, result = basis.call, basis.chart, basis.result
     versions = {"airway-cds": __version__, "mappings": result.evidence.mappings.version}
     for assessment in card.assessments:
         versions[assessment.instrument.id] = assessment.instrument.version
@@ -54,5 +53,5 @@ def record_of(card: Card, written: Json, reply: Reply) -> CardRecord:
         recorded_at=time(),
         versions=encode(versions).decode(),
         card=encode(written).decode(),
-        snapshot=encode(take_snapshot(card, result, reply.pinned_at)).decode(),
+        snapshot=encode(take_snapshot(card, result, basis.pinned_at)).decode(),
     )

@@ -48,11 +48,7 @@ def _call_hook(hook: str, environ: WSGIEnvironment, service: Service) -> bytes:
     note(hook=hook, hook_instance=loggable(call.hook_instance))
     if call.hook != hook:
         raise InputError(f"this service answers the {hook} hook, not {call.hook[:80]!r}")
-    cards = []
-    if call.context.is_clinician:
-        # Held here, a long chart is freed after the answer has been sent, not before.
-        reply = environ["cds.reply"] = service.hooks.answer(call, caller, service.options.at)
-        cards = reply.cards
+    cards = service.hooks.answer(call, caller, service.options.at)
     note(cards=len(cards))
     return encode({"cards": cards})
 

@@ -133,7 +133,7 @@ class Survey:
             self._note(self._judge("Condition", reason, ""))
         fields, coding = chart.fields, read_coding(resource.class_)
         coded = [
-            fields.encounter_class[bytes(resource.class_)],
+            fields.meanings.encounter_class[bytes(resource.class_)],
             *fields.coded_list[bytes(resource.type)],
         ]
         if coding.code is None or any(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from copy import copy
 from functools import cached_property
 
 from cds.chart.conditions import read_condition
@@ -53,6 +54,11 @@ class Chart:
     @cached_property
     def prescriptions(self) -> list[Prescription]:
         return read_prescriptions(self.fields)
+
+    def without_answers(self) -> Chart:
+        bare = copy(self)
+        bare.readings = self.readings.without_answers()
+        return bare
 
     def gaps(self, kind: str, concepts: Collection[str] | None = None) -> list[Gap]:
         """What could not be read of a type of resource, where it could hide these concepts."""

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from cds.chart.datatypes import read_quantity
-from cds.chart.fields import NO_PATIENT, Fields, Record, refuse_modifiers
+from cds.chart.fields import APART, Fields, Meanings, Record, kinds, refuse_modifiers
 from cds.chart.patient import Patient
 from cds.chart.resources import UNREADABLE, Resource, present
 from cds.chart.terms import UNCODED, Coded
@@ -37,27 +38,40 @@ class Condition(Record, gc=False):
 def read_condition(
     resource: Resource, fields: Fields, patient: Patient, *, contained: bool = False
 ) -> Condition:
-    problem = None if contained else fields.whose(resource)
-    condition = Condition(resource.ref, problem, problem == NO_PATIENT)
+    r = resource
+    coded = APART.join((r.verification_status, r.clinical_status, r.code, r.category))
+    condition: Condition = replace(kinds(_read_kind, fields.meanings)[coded], ref=resource.ref)
+    if not contained and (whose := fields.whose(resource)):
+        condition.disown(whose)
     try:
-        verification = fields.codes[bytes(resource.verification_status)]
-        status = fields.codes[bytes(resource.clinical_status)]
-        if void := (verification | status) & _VOID.keys():
-            condition.problem, condition.unreadable = _VOID[min(void)], False
-        condition.coded = fields.coded[bytes(resource.code)]
         refuse_modifiers(resource)
-        categories = fields.categories[bytes(resource.category)]
-        if categories & _ABOUT_A_RELATIVE:
-            condition.problem, condition.unreadable = "about a relative", False
-        condition.only_a_reason = categories == {_EPIC_REASON_FOR_VISIT}
-        condition.unconfirmed = bool(verification & _UNCONFIRMED)
-        condition.over = bool(status & _OVER or resource.abatement_string)
+        condition.over |= bool(resource.abatement_string)
         condition.encounter = fields.encounter[bytes(resource.encounter)]
         condition.recorded = fields.clock.read(resource.recorded_date)
         onset = (resource.onset_date_time, resource.onset_period, resource.onset_age)
         condition.onset = _when(*onset, fields, patient)
         ended = (resource.abatement_date_time, resource.abatement_period, resource.abatement_age)
         condition.abated = _when(*ended, fields, patient)
+    except UNREADABLE as error:
+        condition.fail(error)
+    return condition
+
+
+def _read_kind(
+    meanings: Meanings, verification: bytes, status: bytes, code: bytes, category: bytes
+) -> Condition:
+    condition = Condition("", None, False)
+    try:
+        verified, clinical = meanings.codes[verification], meanings.codes[status]
+        if void := (verified | clinical) & _VOID.keys():
+            condition.problem = _VOID[min(void)]
+        condition.coded = meanings.coded[code]
+        categories = meanings.categories[category]
+        if categories & _ABOUT_A_RELATIVE:
+            condition.problem = "about a relative"
+        condition.only_a_reason = categories == {_EPIC_REASON_FOR_VISIT}
+        condition.unconfirmed = bool(verified & _UNCONFIRMED)
+        condition.over = bool(clinical & _OVER)
     except UNREADABLE as error:
         condition.fail(error)
     return condition

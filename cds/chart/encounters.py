@@ -14,9 +14,9 @@ from msgspec.structs import replace
 
 from cds.chart.conditions import Condition, read_condition
 from cds.chart.datatypes import CodeableConcept, Datatype, Reference, read_references, reader
-from cds.chart.fields import NO_PATIENT, Fields, Record, refuse_modifiers
+from cds.chart.fields import APART, Fields, Meanings, Record, kinds, refuse_modifiers
 from cds.chart.patient import Patient
-from cds.chart.resources import NO_ID, UNREADABLE, Resource, decode_resources
+from cds.chart.resources import UNREADABLE, Resource, decode_resources
 from cds.chart.terms import Coded
 from cds.chart.times import Moment
 
@@ -99,18 +99,13 @@ class Encounters:
         self._fields, self._patient = fields, patient
         self.unusual: list[Encounter] = []
         self._routine: list[tuple[float, Resource, Encounter]] = []  # its end, and its kind
-        # Many differ only in their times, so the rest is read once.
-        kinds: dict[tuple[bytes, str], tuple[Encounter, bool]] = {}
+        known = kinds(_read_kind, fields.meanings)
+        subject, is_own = None, False
         for r in fields.pool.current("Encounter"):
-            key = b"\0".join((r.class_, r.reason_code, r.type, r.subject)), f"{r.status}"
-            if (known := kinds.get(key)) is None:
-                kind = _read_kind(r, fields)
-                known = kinds[key] = (
-                    kind,
-                    not (kind.problem or kind.concepts or kind.setting in WARD),
-                )
-            kind, may_be_routine = known
-            if may_be_routine and (end := _end_if_routine(r)):
+            kind, is_plain = known[APART.join((r.class_, r.reason_code, r.type))]
+            if r.subject != subject:
+                subject, is_own = r.subject, bool(r.subject) and not fields.whose(r)
+            if is_plain and is_own and (end := _end_if_routine(r)):
                 self._routine.append((end, r, kind))
             else:
                 self.unusual.append(self._read(r, kind))
@@ -127,7 +122,11 @@ class Encounters:
         ]
 
     def _read(self, r: Resource, kind: Encounter) -> Encounter:
-        encounter = replace(kind, ref=f"Encounter/{r.id or NO_ID}")
+        encounter = replace(kind, ref=r.ref, status=str(r.status))
+        if void := _VOID.get(encounter.status):
+            encounter.problem, encounter.unreadable = void, False
+        elif whose := self._fields.whose(r):
+            encounter.disown(whose)
         try:
             encounter.start, encounter.end = self._fields.period(r.period)
             if r.diagnosis or r.reason_reference:
@@ -149,28 +148,28 @@ def _end_if_routine(r: Resource) -> float | None:
     return period.end.timestamp() if r.id and (period.end - period.start).days == 0 else None
 
 
-def _read_kind(resource: Resource, fields: Fields) -> Encounter:
-    status, whose = str(resource.status), fields.whose(resource)
-    void = _VOID.get(status)
-    encounter = Encounter("", void or whose, not void and whose == NO_PATIENT, status)
+def _read_kind(
+    meanings: Meanings, class_: bytes, reasons: bytes, types: bytes
+) -> tuple[Encounter, bool]:
+    """With whether an encounter of this kind can be routine."""
+    kind = Encounter("", None, False)
     try:
-        encounter.reasons = fields.coded_list[bytes(resource.reason_code)]
-        encounter.types = fields.coded_list[bytes(resource.type)]
-        coded = (*encounter.reasons, *encounter.types)
-        encounter.concepts = frozenset(concept for each in coded for concept in each.concepts)
-        own_class = fields.encounter_class[bytes(resource.class_)]
+        kind.reasons, kind.types = meanings.coded_list[reasons], meanings.coded_list[types]
+        coded = (*kind.reasons, *kind.types)
+        kind.concepts = frozenset(concept for each in coded for concept in each.concepts)
         # A local class such as Epic's "Discharge" may leave the setting to Encounter.type.
-        encounter.setting = _setting(own_class) or _setting(*encounter.types)
+        kind.setting = _setting(meanings.encounter_class[class_]) or _setting(*kind.types)
     except UNREADABLE as error:
-        encounter.fail(error)
-    return encounter
+        kind.fail(error)
+    return kind, not (kind.problem or kind.concepts or kind.setting in WARD)
 
 
 def _read_rare_fields(resource: Resource, encounter: Encounter, fields: Fields) -> None:
     refuse_modifiers(resource)
     encounter.part_of = fields.encounter[bytes(resource.part_of)]
+    classes = fields.meanings.encounter_class
     encounter.history = [
-        Phase(_setting(fields.encounter_class[bytes(phase.class_)]), *fields.period(phase.period))
+        Phase(_setting(classes[bytes(phase.class_)]), *fields.period(phase.period))
         for phase in _read_history(resource.class_history)
     ]
 

@@ -26,6 +26,7 @@ T = TypeVar("T")
 ACT_CODE = "http://terminology.hl7.org/CodeSystem/v3-ActCode"
 ANOTHER_PATIENT = "another patient's"
 NO_PATIENT = "names no patient"
+APART = b"\0"  # no JSON holds it
 _MOST_REPEATS, _LONGEST_REPEAT = 10_000, 1500
 
 
@@ -35,6 +36,11 @@ class Record(Struct, gc=False):
     ref: str
     problem: str | None
     unreadable: bool  # the problem hides something that may be true
+
+    def disown(self, whose: str) -> None:
+        """It is not this patient's. One that names nobody may be, unless it is void anyway."""
+        if self.unreadable or not self.problem:
+            self.problem, self.unreadable = whose, whose == NO_PATIENT
 
     def fail(self, error: Exception) -> None:
         """A record that is void anyway hides nothing by being unreadable."""
@@ -61,7 +67,7 @@ class _Repeats(dict[bytes, T], Generic[T]):
         return value
 
 
-class _Meanings:
+class Meanings:
     """What coded fields mean. That is the same in every chart, so all charts share it."""
 
     def __init__(self, terms: Terms) -> None:
@@ -83,7 +89,13 @@ class _Meanings:
         )
 
 
-_meanings = lru_cache(2)(_Meanings)
+_meanings = lru_cache(2)(Meanings)
+
+
+@lru_cache(8)
+def kinds(read: Callable[..., T], meanings: Meanings) -> _Repeats[T]:
+    """What several fields mean together. Index it by their bytes, joined by APART."""
+    return _Repeats(lambda raw: read(meanings, *bytes(raw).split(APART)))
 
 
 class Fields:
@@ -98,10 +110,8 @@ class Fields:
 
         self._ownership = _Repeats(ownership)
         self.encounter = _Repeats(lambda raw: pool.resolve(read_reference(raw), "Encounter"))
-        meanings = _meanings(terms)
+        self.meanings = meanings = _meanings(terms)
         self.coded, self.coded_list = meanings.coded, meanings.coded_list
-        self.codes, self.categories = meanings.codes, meanings.categories
-        self.encounter_class = meanings.encounter_class
 
     def whose(self, resource: Observation) -> str | None:
         """None when the resource is this patient's."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from datetime import date, timedelta
-from itertools import compress, starmap
+from itertools import chain
 from math import inf, isfinite
 
 from msgspec import Struct
@@ -73,43 +74,46 @@ class Readings:
         self._fields = fields
         # For every concept held: its resources, in groups with one code.
         self._held: dict[str, list[_Group]] = {}
-        self._read: dict[str, list[Reading]] = {}
+        self._read: dict[tuple[str, date | None], list[Reading]] = {}
         self.unplaced: list[Record] = []  # so broken that their concept cannot be told
         self._index_observations(fields.pool.current("Observation"))
         for response in fields.pool.current("QuestionnaireResponse"):
             self._index_answers(response)
         self.concepts = self._held.keys()
 
-    def __getitem__(self, concept: str) -> list[Reading]:
+    def of(self, concept: str, since: date | None = None) -> list[Reading]:
+        """Less those that are plainly dated before a day."""
         if concept not in self._held:
             return []
-        if concept not in self._read:
-            self._read[concept] = [
+        if (concept, since) not in self._read:
+            self._read[concept, since] = [
                 self._reading(coded, resource, part or resource)
                 for coded, resources, part in self._held[concept]
                 for resource in resources
+                if not since or _day_written(resource) >= since
             ]
-        return self._read[concept]
+        return self._read[concept, since]
+
+    def without_answers(self) -> Readings:
+        bare = copy(self)
+        bare._held = {
+            concept: kept
+            for concept, groups in self._held.items()
+            if (kept := [each for each in groups if each[1][0].resource_type == "Observation"])
+        }
+        bare._read, bare.concepts = {}, bare._held.keys()
+        return bare
 
     def holds_any(self, concepts: Iterable[str]) -> bool:
         return not self.concepts.isdisjoint(concepts)
 
-    def newest(self, concepts: Sequence[str], before: date) -> tuple[list[Reading], date] | None:
-        """Of a long series, all but those dated well before its last, and the day of that cut."""
-        series = [
-            (coded, resource, part or resource)
-            for concept in concepts
-            for coded, resources, part in self._held.get(concept, ())
-            for resource in resources
-        ]
-        if len(series) <= _SHORT_SERIES:
+    def cut_near_the_end(self, concepts: Iterable[str], before: date) -> date | None:
+        """Of a long series, a day shortly before its last reading."""
+        groups = [resources for c in concepts for _, resources, _ in self._held.get(c, ())]
+        if sum(map(len, groups)) <= _SHORT_SERIES:
             return None
-        days = [_day_written(resource) for _, resource, _ in series]
-        last = max(filter(before.__gt__, days), default=date.min)
-        if last <= date.min + _NEAR:
-            return None
-        cut = last - _NEAR
-        return list(starmap(self._reading, compress(series, map(cut.__le__, days)))), cut
+        last = max(filter(before.__gt__, map(_day_written, chain(*groups))), default=date.min)
+        return last - _NEAR if last > date.min + _NEAR else None
 
     def _index_observations(self, observations: Sequence[Observation]) -> None:
         by_code: defaultdict[bytes, list[Observation]] = defaultdict(list)
@@ -212,7 +216,7 @@ class Readings:
 
     def categories(self, reading: Reading) -> frozenset[str]:
         """May raise any of UNREADABLE."""
-        return self._fields.categories[bytes(reading.resource.category)]
+        return self._fields.meanings.categories[bytes(reading.resource.category)]
 
 
 def _day_written(resource: Observation) -> date:

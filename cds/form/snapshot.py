@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import copy
 from datetime import datetime
 from itertools import chain
 
@@ -50,21 +49,21 @@ def fact_key(of: Input, scope: str, mappings: Mappings) -> str:
 def take_snapshot(card: Card, result: Result, pinned_at: datetime | None) -> Snapshot:
     evidence, acute = result.evidence, card.topic and card.topic.acute
     readers = {each.instrument.id: each.instrument.chart_inputs for each in card.assessments}
-    if answered := evidence.chart.pool.by_type.get("QuestionnaireResponse"):
+    if has_forms := evidence.chart.pool.by_type.get("QuestionnaireResponse"):
         readers |= {each.id: each.chart_inputs for each in _screened_out_by_answers(card, result)}
     # An answer may trip a safety rule that the chart did not.
     alerted = card.alert.rule if card.alert else None
     readers |= {rule.id: rule.chart_inputs for rule in RULES if acute or rule.id == alerted}
-    unanswered = _without_answers(evidence) if answered else None
-    facts, beneath, mappings = {}, {}, evidence.mappings
+    facts, answered, mappings = {}, {}, evidence.mappings
     shared = [readers[scope] for scope in readers if scope not in mappings.overrides]
     scopes = {scope: readers[scope] for scope in mappings.overrides if scope in readers}
     for scope, wanted in (("", dict.fromkeys(chain(*shared))), *scopes.items()):
         for each in wanted:
             if (fact := evidence.fact(each, scope)) is not UNKNOWN:
                 facts[key := fact_key(each, scope, mappings)] = fact
-                if unanswered and fact.from_a_form:
-                    beneath[key] = unanswered.fact(each, scope)
+                if has_forms and fact.from_a_form:
+                    answered[key] = each, scope
+    beneath = _without_answers(answered, evidence) if answered else {}
     visit = evidence.visit.ref if acute and evidence.visit else None
     return Snapshot(list(readers), facts, beneath, *_identity(evidence.chart), visit, pinned_at)
 
@@ -78,12 +77,9 @@ def _screened_out_by_answers(card: Card, result: Result) -> Iterator[Instrument]
                 yield each.instrument
 
 
-def _without_answers(evidence: Evidence) -> Evidence:
-    chart, pool = evidence.chart, copy(evidence.chart.pool)
-    pool.by_type = pool.by_type | {"QuestionnaireResponse": []}
-    visit_id = chart.named_visit and chart.named_visit.removeprefix("Encounter/")
-    bare = Chart(chart.patient_id, pool, chart.fields.terms, chart.clock, visit_id)
-    return Evidence(bare, evidence.at, evidence.mappings, explain=False)
+def _without_answers(wanted: dict[str, tuple[Input, str]], evidence: Evidence) -> dict[str, Fact]:
+    bare = Evidence(evidence.chart.without_answers(), evidence.at, evidence.mappings, explain=False)
+    return {key: bare.fact(of, scope) for key, (of, scope) in wanted.items()}
 
 
 def _identity(chart: Chart) -> tuple[str, str]:

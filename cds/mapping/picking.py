@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime, time
+from datetime import UTC, date, datetime, time
 from functools import reduce
 from math import inf
 from operator import attrgetter, or_
@@ -21,6 +21,7 @@ from cds.scoring import UNKNOWN, Fact, SetAside, Span, Value
 Dated = tuple[Moment, Reading]
 Read = Callable[[Reading], Candidate]
 _SOURCE, _NOTE, _ASSUMED = map(attrgetter, ("reading.ref", "note", "assumed"))
+_ANY_OFFSET = 2 * DAY  # between a day as it is written and any instant of it
 _UNDATED = Moment(-inf, -inf, "")  # older than any other
 
 
@@ -50,32 +51,36 @@ class Picker:
             return "its date is too vague"
         return None
 
-    def readings(self, concepts: Iterable[str]) -> list[Dated]:
+    def readings(self, concepts: Iterable[str], since: date | None = None) -> list[Dated]:
         """Those in the window, and the unreadable ones that may be."""
-        readings = self.evidence.chart.readings
-        found = [each for concept in concepts for each in readings[concept]]
+        evidence, window = self.evidence, self.window
+        if window and window.is_visit and not evidence.explain:
+            if not evidence.visit:
+                return []
+            # No search for a visit's values goes back further than this.
+            start, began = evidence.start_of(window), evidence.visit.start
+            if not since and began and began.earliest >= start:
+                since = evidence.chart.clock.date(start - _ANY_OFFSET)
+        readings = evidence.chart.readings
+        found = [each for concept in concepts for each in readings.of(concept, since)]
         return self._in_window(found) if found else []
 
     def latest(self, concepts: Sequence[str], read: Read) -> list[tuple[Moment, Candidate]]:
         """As `nearest` of all the readings, but a long series is read only if its end is no use."""
         evidence = self.evidence
         if not evidence.explain and (
-            end := evidence.chart.readings.newest(concepts, evidence.at.date())
+            cut := evidence.chart.readings.cut_near_the_end(concepts, evidence.at.date())
         ):
-            readings, cut = end
-            tied = self.nearest(self._in_window(readings), read)
-            # Two days cover any offset, so nothing before the cut could tie with these.
-            clear = datetime.combine(cut, time(), UTC).timestamp() + 2 * DAY
+            tied = self.nearest(self.readings(concepts, cut), read)
+            # Nothing before the cut could tie with these.
+            clear = datetime.combine(cut, time(), UTC).timestamp() + _ANY_OFFSET
             if tied and all(when.earliest >= clear for when, _ in tied):
                 return tied
         return self.nearest(self.readings(concepts), read)
 
     def _in_window(self, readings: Iterable[Reading]) -> list[Dated]:
-        evidence, window = self.evidence, self.window
+        window, visit = self.window, self.evidence.visit
         by_visit = window is not None and window.is_visit
-        visit = evidence.visit if by_visit else None
-        if by_visit and not visit and not evidence.explain:
-            return []
         found: dict[int, Dated] = {}
         for reading in readings:
             when = reading.when or self._time_of_encounter(reading)
@@ -129,18 +134,18 @@ class Picker:
         if not tied:
             return UNKNOWN
         clock = self.evidence.chart.clock
-        date = max([clock.day(when) or "" for when, _ in tied]) or None
+        day = max([clock.day(when) or "" for when, _ in tied]) or None
         usable = sorted([c for _, c in tied if not c.blocks], key=_SOURCE)
         answers = [c.reading for c in usable if c.reading.from_form]
         # A result that cannot be read may be the true one. Only a person's answer outweighs it.
         if len(usable) < len(tied) and not answers:
-            return Fact(date=date)
+            return Fact(date=day)
         values = list(dict.fromkeys([c.value for c in usable if c.value is not None]))
         note = "results at one time disagree" if len(values) > 1 else _first(_NOTE, usable)
         return Fact(
             _agreed(values) if values else None,
             source=tuple(dict.fromkeys(map(_SOURCE, usable))),
-            date=date,
+            date=day,
             minutes_ago=self._minutes_ago(tied[0][0]),
             assumed=_first(_ASSUMED, usable),
             note=note,

@@ -13,15 +13,17 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 import jwt
 
 from bench.charts import padded
 from bench.client import Client, medians_ms, memory_mib, workers_of
+from cds.store import Store
 from tests.support.charts import AT_TEXT
 from tests.support.fhir_server import MockFhir
 from tests.support.processes import serving
-from tests.support.service import PUBLIC_URL, Signer, call_for
+from tests.support.service import PATH, PUBLIC_URL, Signer, call_for
 
 COPD, CHILD, EMERGENCY = "demo-copd-settled", "demo-wheeze-toddler", "demo-asthma-emergency"
 OPEN = ("--no-auth", "--at", AT_TEXT)
@@ -59,15 +61,19 @@ def token(folder):
     ):
         anyone, trusted = Client(plain.url), Client(checked.url)
         call, tokens = body(anyone, COPD, 200), [ehr.token() for _ in range(502)]
-        signed, _, signature = tokens.pop().encode().rpartition(b".")
-        verify = jwt.get_algorithm_by_name(ehr.algorithm).verify
+        sample, key, store = tokens.pop(), ehr.key.public_key(), Store("sqlite:///own.db", folder)
+        store.prepare()
         actions = [
             partial(anyone.ok, call),
+            partial(jwt.decode, sample, key, [ehr.algorithm], audience=PUBLIC_URL + PATH),
             lambda: trusted.ok(call, token=tokens.pop()),
-            partial(verify, signed, ehr.key.public_key(), jwt.utils.base64url_decode(signature)),
+            lambda: store.tokens.use(ehr.issuer, str(uuid4()), time.time()),
         ]
-        without, with_token, alone = medians_ms(actions, 500)
-    print(f"a token adds {with_token - without:.2f} ms; its ES384 signature takes {alone:.2f} ms")
+        without, check, with_token, write = medians_ms(actions, 500)
+    print(
+        f"a token adds {with_token - without:.2f} ms; alone, its ES384 check takes {check:.2f} ms"
+        f" and a store write {write:.2f} ms"
+    )
 
 
 def fetching(folder):

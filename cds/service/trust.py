@@ -6,7 +6,9 @@ from time import time
 from typing import Any
 
 import jwt
+from jwt.utils import base64url_decode
 from msgspec import Struct
+from msgspec.json import Decoder
 
 from cds.fhir.addresses import BaseUrl
 from cds.service.options import Options
@@ -21,6 +23,7 @@ _ALGORITHMS.append("EdDSA")
 _CLOCK_SKEW_SECONDS = 30
 _LONGEST_LIFE_SECONDS = 86_400
 _LONGEST_TOKEN = 16_384
+_read_part = Decoder(dict[str, Any]).decode
 
 
 class UntrustedError(Exception):
@@ -81,8 +84,9 @@ class Trust:
         return self._caller(client, claims.get("tenant"))
 
     def _verify(self, token: str, url: str) -> tuple[Client, dict[str, Any]]:
-        unverified = jwt.decode_complete(token, options={"verify_signature": False})
-        header, issuer = unverified["header"], unverified["payload"].get("iss")
+        # Only a glance, to choose the key. PyJWT then checks the whole token.
+        header, payload = (_read_part(base64url_decode(part)) for part in token.split(".")[:2])
+        issuer = payload.get("iss")
         if not isinstance(issuer, str) or issuer not in self._clients:
             raise UntrustedError("the issuer is not a listed client")
         client, keys = self._clients[issuer]
@@ -93,13 +97,15 @@ class Trust:
         # Keys come only from the configuration. A jku is compared with it, and never followed.
         if client.jwks_url and header.get("jku", client.jwks_url) != client.jwks_url:
             raise UntrustedError("jku is not this client's jwks_url")
-        found = keys.find(header["kid"]) if header.get("kid") else None
+        kid = header.get("kid")
+        found = keys.find(kid) if kid and isinstance(kid, str) else None
         if found is None or found.algorithm not in (None, header["alg"]):
             raise UntrustedError("the client has no such key")
         claims = jwt.decode(
             token,
             found.key,
-            algorithms=_ALGORITHMS,
+            algorithms=[header["alg"]],
+            issuer=issuer,
             audience=[url, *client.audiences],
             leeway=_CLOCK_SKEW_SECONDS,
             options={"require": ["iss", "aud", "exp", "iat", "jti"]},

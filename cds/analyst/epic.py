@@ -51,7 +51,7 @@ def epic_sheet(site: Site) -> list[Section]:
         Section(
             "Topic codes",
             f"Epic remembers an override by source.topic.code, in the system {TOPIC_SYSTEM}.",
-            {topic.code: topic.label for topic in Topic} | {gaps.topic_code: "Chart gaps"},
+            {topic.code: topic.label for topic in Topic} | {gaps.topic_code: gaps.topic_label},
         ),
         Section(
             "Override reasons",

@@ -29,5 +29,9 @@ class Card(Struct, frozen=True, kw_only=True, eq=False):
         return self.topic.id if self.topic else "chart-gaps"
 
     @property
+    def topic_label(self) -> str:
+        return self.topic.label if self.topic else "Chart gaps"
+
+    @property
     def topic_code(self) -> str:
         return self.topic.code if self.topic else "ChartGaps"

@@ -22,7 +22,7 @@ def write_detail(
     untold = [each.instrument.name for each in others if not each.telling]
     facts = dict(alert.inputs) if alert else {}
     for each in told:
-        facts |= each.known()
+        facts |= each.known
     paragraphs = [
         f"**{capital(alert.finding)}.** {alert.advice}" if alert else None,
         *(_lead_result(each, advise=_may_advise(each, alert)) for each in lead),

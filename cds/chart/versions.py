@@ -16,13 +16,13 @@ def earlier_version(pool: Pool) -> str | None:
     events = [*by_type.get("Condition", ()), *by_type.get("Encounter", ())]
     patients = by_type.get("Patient", ())
     if (
-        any(kind in by_type for kind in _DSTU2_TYPES)
+        not by_type.keys().isdisjoint(_DSTU2_TYPES)
         or (events and all(present(each.patient) and not present(each.subject) for each in events))
         or any(_FAMILY_AS_LIST.search(bytes(patient.name)) for patient in patients)
     ):
         return "DSTU2"
     conditions = by_type.get("Condition", ())
-    plain_status = all(bytes(c.clinical_status)[:1] != b"{" for c in conditions)
-    if plain_status and any(present(c.context) or c.asserted_date for c in conditions):
+    has_old_fields = [c for c in conditions if c.asserted_date or present(c.context)]
+    if has_old_fields and all(bytes(c.clinical_status)[:1] != b"{" for c in conditions):
         return "STU3"
     return None

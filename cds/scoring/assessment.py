@@ -37,6 +37,7 @@ class Assessment(Struct):
     reason: str | None = None
     undecided: bool = False
     inputs: dict[str, Fact] = {}
+    known: dict[Input, Fact] = {}  # those with a value, or a test that could not be done
     assumed_absent: tuple[str, ...] = ()
     scores: frozenset[float] = frozenset()  # every score that is still possible
     score: Range | None = None
@@ -76,14 +77,6 @@ class Assessment(Struct):
     def fact(self, of: Input) -> Fact:
         return self.inputs.get(of.id) or self.facts[of]
 
-    def known(self) -> dict[Input, Fact]:
-        """The scored inputs that have a value, or a test that could not be done."""
-        return {
-            each: fact
-            for each in self.instrument.scored_inputs
-            if (fact := self.inputs[each.id]).value is not None or fact.unable
-        }
-
     @property
     def risk_text(self) -> str:
         return " to ".join(dict.fromkeys(map(percent, self.risk or ())))
@@ -117,8 +110,8 @@ class Assessment(Struct):
                 found["outputs"] = outputs
         if self.missing:
             found["missing"] = [each.id for each in self.missing]
-        if known := self.known():
-            found["inputs"] = {each.id: fact_json(each, fact) for each, fact in known.items()}
+        if self.known:
+            found["inputs"] = {each.id: fact_json(each, fact) for each, fact in self.known.items()}
         if self.assumed_absent:
             found["assumed_absent"] = list(self.assumed_absent)
         if self.bands and instrument.caveat:
@@ -155,9 +148,14 @@ def fact_json(of: Input, fact: Fact) -> Json:
         found["source"] = list(fact.source)
     if fact.date:
         found["date"] = fact.date
-    if fact.assumed or fact.note or fact.author or fact.unable:
-        asides = {"assumed": fact.assumed, "note": fact.note, "author": fact.author}
-        found |= without_empty(**asides, unable=fact.unable or None)
+    if fact.assumed:
+        found["assumed"] = fact.assumed
+    if fact.note:
+        found["note"] = fact.note
+    if fact.author:
+        found["author"] = fact.author
+    if fact.unable:
+        found["unable"] = True
     return found
 
 

@@ -71,6 +71,10 @@ class Instrument:
     def assess(self, facts: Facts) -> Assessment:
         """Screen a chart's facts against the population, then score them."""
         screening = screen(self.ages, self.criteria, facts, self.age)
+        if screening.reason:
+            return Assessment(
+                self, Status.NOT_APPLICABLE, facts, screening.reason, screening.undecided
+            )
         return self._score(facts, screening, (self.age,))
 
     def parse(self, typed: Mapping[str, str]) -> KnownFacts:
@@ -86,13 +90,12 @@ class Instrument:
 
     def calculate(self, facts: Facts) -> Assessment:
         """Score typed values. Only age decides whether it applies, and only if it is given."""
-        return self._score(facts, screen_age(facts[self.age].value, self.ages), ())
+        screening = screen_age(facts[self.age].value, self.ages)
+        if screening.reason:
+            return Assessment(self, Status.NOT_APPLICABLE, facts, screening.reason)
+        return self._score(facts, screening, ())
 
     def _score(self, source: Facts, screening: Screening, needed: Iterable[Input]) -> Assessment:
-        if screening.reason:
-            return Assessment(
-                self, Status.NOT_APPLICABLE, source, screening.reason, screening.undecided
-            )
         given = {each.id: source[each] for each in self.scored_inputs}
         for setting in self.settings:
             if given[setting.id].value is None:
@@ -101,6 +104,11 @@ class Instrument:
         assessment = Assessment(
             self, Status.INSUFFICIENT, source, inputs=given, assumed_absent=screening.assumed_absent
         )
+        assessment.known = {
+            each: fact
+            for each in self.scored_inputs
+            if (fact := given[each.id]).value is not None or fact.unable
+        }
         lacking = [e for e in (*needed, *self.requires(given)) if assessment.fact(e).value is None]
         if lacking:
             assessment.lacks(tuple(dict.fromkeys(lacking)))

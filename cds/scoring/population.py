@@ -19,6 +19,7 @@ class Needs:
         self.alternatives = [a if isinstance(a, tuple) else (a,) for a in alternatives]
         self.inputs = tuple(each for inputs in self.alternatives for each in inputs)
         self.otherwise = otherwise
+        self.unmet = Screening(otherwise)
 
     def verdict(self, facts: Facts) -> bool | None:
         """None when only what could not be read would show it."""
@@ -103,6 +104,6 @@ def screen(
                 assumed.append(criterion.assumption(fact))
         elif not (shown := criterion.verdict(facts)):
             if shown is False:
-                return Screening(criterion.otherwise)
+                return criterion.unmet
             hidden = hidden or f"{criterion.otherwise}, as far as the chart could be read"
     return Screening(hidden, undecided=True) if hidden else Screening(None, tuple(assumed))

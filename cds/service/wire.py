@@ -28,27 +28,33 @@ class CardWriter:
     def write(self, card: Card, context: Context) -> Json:
         lead = card.assessments[0].instrument if card.assessments else None
         suggestions = [self._suggestion(each, context) for each in card.suggestions]
-        topic = {
+        source: Json = {"label": "Airway CDS"}
+        if lead and lead.url:
+            source["url"] = lead.url
+        source["topic"] = {
             "system": TOPIC_SYSTEM,
             "code": card.topic_code,
-            "display": card.topic.label if card.topic else "Chart gaps",
+            "display": card.topic_label,
         }
-        return without_empty(
-            uuid=str(uuid4()),
-            summary=card.summary,
-            indicator=card.indicator,
-            detail=card.detail,
-            source=without_empty(label="Airway CDS", url=lead and lead.url, topic=topic),
-            suggestions=suggestions,
-            selectionBehavior=suggestions and "any",  # the only one that Epic takes
-            overrideReasons=_OVERRIDES,
-            extension=without_empty(
-                **{
-                    ASSESSMENTS: [assessment.to_json() for assessment in card.assessments],
-                    ALERT: card.alert and card.alert.to_json(),
-                }
-            ),
+        written = {
+            "uuid": str(uuid4()),
+            "summary": card.summary,
+            "indicator": card.indicator,
+            "detail": card.detail,
+            "source": source,
+            "overrideReasons": _OVERRIDES,
+        }
+        if suggestions:
+            # "any" is the only behaviour that Epic takes.
+            written |= {"suggestions": suggestions, "selectionBehavior": "any"}
+        extension: Json = (
+            {ASSESSMENTS: [each.to_json() for each in card.assessments]} if lead else {}
         )
+        if card.alert:
+            extension[ALERT] = card.alert.to_json()
+        if extension:
+            written["extension"] = extension
+        return written
 
     def _suggestion(self, suggestion: Suggestion, context: Context) -> Json:
         order = suggestion.order

@@ -67,7 +67,7 @@ class Database:
                 raise TimeoutError
             try:
                 self._kept = self._kept or self.engine.raw_connection()
-                return _run(self._kept, self._compiled[sql], values)
+                return _run(self._kept.dbapi_connection, self._compiled[sql], values)
             finally:
                 self._turn.release()
         except self._errors as error:
@@ -79,9 +79,7 @@ class Database:
         self.engine.dispose()
 
 
-def _run(
-    connection: PoolProxiedConnection, sql: str, values: Mapping[str, object] | None
-) -> list[Row]:
+def _run(connection: Any, sql: str, values: Mapping[str, object] | None) -> list[Row]:
     cursor = connection.cursor()
     cursor.execute(sql, values or {})
     return list(cursor.fetchall()) if cursor.description else []

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextvars import ContextVar
+from functools import partial
 from time import perf_counter
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from cds.service import metrics
+from cds.service.afterwards import afterwards
 from cds.service.logs import log
 
 PROBES = HEALTH, READINESS, METRICS = ("/healthz", "/readyz", "/metrics")
@@ -26,10 +28,7 @@ def observed(app: WSGIApplication) -> WSGIApplication:
         line: dict[str, object] = {"route": "other"}
 
         def start(status: str, *rest: Any) -> Any:
-            route, code, seconds = line["route"], int(status[:3]), perf_counter() - began
-            if route not in PROBES or code >= 400:
-                metrics.count_request(route, code, seconds)
-                log.info("request", **line, status=code, ms=round(seconds * 1000, 1))
+            afterwards(environ, partial(_report, line, int(status[:3]), perf_counter() - began))
             return start_response(status, *rest)
 
         outer = _LINE.set(line)
@@ -39,3 +38,9 @@ def observed(app: WSGIApplication) -> WSGIApplication:
             _LINE.reset(outer)
 
     return answer
+
+
+def _report(line: dict[str, object], status: int, seconds: float) -> None:
+    if line["route"] not in PROBES or status >= 400:
+        metrics.count_request(line["route"], status, seconds)
+        log.info("request", **line, status=status, ms=round(seconds * 1000, 1))

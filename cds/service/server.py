@@ -5,11 +5,11 @@ from __future__ import annotations
 import gc
 import os
 import socket
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from wsgiref.types import WSGIApplication
 
 from flask import Flask
 from granian import Granian
@@ -18,6 +18,7 @@ from granian.log import LogLevels
 
 from cds.errors import InputError
 from cds.instruments import all_instruments
+from cds.service.afterwards import for_granian
 from cds.service.logs import LIBRARY_LOGGING, log
 from cds.service.metrics import SHARED_FOLDER
 from cds.service.servers import CALLS_PER_WORKER
@@ -66,20 +67,11 @@ def _free_address(host: str, port: int) -> str:
     return str(address[0])
 
 
-def _load(make_app: Callable[[], Flask], quiet: bool) -> Callable[..., Iterable[bytes]]:
+def _load(make_app: Callable[[], Flask], quiet: bool) -> WSGIApplication:
     log.everything = not quiet
     app = make_app()
     for instrument in all_instruments().values():
         instrument.prepare()
     gc.set_threshold(_COLLECT_AFTER)
     gc.freeze()  # what was loaded stays for good, so no collection need look at it again
-
-    def whole_body(environ: dict[str, Any], start_response: Callable[..., Any]) -> list[bytes]:
-        # granian sends a list in one step, and any other iterable piece by piece.
-        pieces = app(environ, start_response)
-        try:
-            return list(pieces)
-        finally:
-            getattr(pieces, "close", bool)()
-
-    return whole_body
+    return for_granian(app)

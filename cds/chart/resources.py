@@ -38,13 +38,13 @@ class Observation(Struct, gc=False, rename="camel"):
     status: _STATUS = None
     category: Raw = _ABSENT
     code: Raw = _ABSENT
+    component: Raw = _ABSENT
     subject: Raw = _ABSENT
     encounter: Raw = _ABSENT
     effective_date_time: Any = None
     issued: Any = None
     value_quantity: Raw = _ABSENT
     value_codeable_concept: Raw = _ABSENT
-    component: Raw = _ABSENT
     effective_period: Raw = _ABSENT
     effective_instant: Any = None
     value_boolean: Any = None

@@ -11,10 +11,10 @@ from cds.alerts import RULES, Alert
 from cds.chart.chart import Chart
 from cds.chart.pool import Pool
 from cds.chart.times import Clock
+from cds.jsondata import Json, without_empty
 from cds.mapping.evidence import Evidence, ScopedFacts
 from cds.mapping.mappings import Mappings
 from cds.scoring import Assessment, Instrument
-from cds.scoring.assessment import Json, without_empty
 
 
 class Result(Struct):

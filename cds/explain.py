@@ -7,8 +7,9 @@ from msgspec import to_builtins
 from cds.alerts import RULES
 from cds.assess import Result
 from cds.cards.detail import fact_text
+from cds.jsondata import Json, without_empty
 from cds.scoring import DECEASED, Fact, Input, SetAside
-from cds.scoring.assessment import Json, fact_json, without_empty
+from cds.scoring.assessment import fact_json
 
 
 def explain(result: Result) -> Json:

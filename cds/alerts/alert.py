@@ -6,8 +6,9 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from cds.jsondata import Json
 from cds.scoring import Fact, Facts, Input, Topic
-from cds.scoring.assessment import Json, fact_json
+from cds.scoring.assessment import fact_json
 
 Indicator = Literal["info", "warning", "critical"]
 

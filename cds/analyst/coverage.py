@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from cds.assess import Result
+from cds.jsondata import Json
 from cds.scoring import Instrument, Status
-from cds.scoring.assessment import Json
 
 
 class Tally(Struct):

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from cds.chart.encounters import Setting
+from cds.chart.encounters import CareSetting
 from cds.chart.terms import recorded_as
 from cds.mapping.mappings import Mappings
 from cds.mapping.selectors import Selector
@@ -37,7 +37,7 @@ class Guesser:
     def __init__(self, mappings: Mappings) -> None:
         self._mappings = mappings
         self._by_use: defaultdict[str, set[str]] = defaultdict(set)
-        self._by_use["class"] = {setting.value for setting in Setting}
+        self._by_use["class"] = {setting.value for setting in CareSetting}
         self.unit_tables: defaultdict[str, set[str]] = defaultdict(set)  # by concept
         for lookups in (mappings.lookups, *mappings.overrides.values()):
             for name, lookup in lookups.items():

@@ -1,4 +1,4 @@
-"""Writes findings as overlay lines for a person to review."""
+"""Writes what is unmapped as overlay lines for a person to review."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from cds.analyst.unmapped import CLASS, CODE, SYSTEM, UNIT, Finding
+from cds.analyst.unmapped import CLASS, CODE, SYSTEM, UNIT, Unmapped
 
 _HEADER = """\
 # Proposed by `cds coverage` from display text, code shapes and lengths of stay. These are guesses:
@@ -14,19 +14,19 @@ _HEADER = """\
 """
 
 
-def overlay_text(findings: Sequence[Finding]) -> str:
+def overlay_text(unmapped: Sequence[Unmapped]) -> str:
     lines = [_HEADER + "mappings:"]
     concepts = defaultdict(list)
-    for finding in findings:
-        if finding.kind in (CODE, CLASS) and finding.proposal:
-            concepts[finding.proposal].append(finding)
+    for each in unmapped:
+        if each.kind in (CODE, CLASS) and each.proposal:
+            concepts[each.proposal].append(each)
     lines += ["  concepts:"] * bool(concepts)
     for concept, codes in concepts.items():
         lines += [f"    {concept}:", "      add_codes:"]
         lines += [_line(8, f"- {_code(each)}", each) for each in codes]
-    lines += _section("systems", [each for each in findings if each.kind == SYSTEM])
-    lines += _section("units", [each for each in findings if each.kind == UNIT])
-    unplaced = [each for each in findings if each.kind in (CODE, CLASS) and not each.proposal]
+    lines += _section("systems", [each for each in unmapped if each.kind == SYSTEM])
+    lines += _section("units", [each for each in unmapped if each.kind == UNIT])
+    unplaced = [each for each in unmapped if each.kind in (CODE, CLASS) and not each.proposal]
     lines += ["# No guess for these. Add any that you know to a concept's add_codes:"] * bool(
         unplaced
     )
@@ -34,21 +34,23 @@ def overlay_text(findings: Sequence[Finding]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _section(name: str, findings: list[Finding]) -> Iterator[str]:
-    if findings:
+def _section(name: str, unmapped: list[Unmapped]) -> Iterator[str]:
+    if unmapped:
         yield f"  {name}:"
-    for each in findings:
+    for each in unmapped:
         yield _line(4, f"{_quoted(each.name)}: {_quoted(each.proposal or '?')}", each)
 
 
-def _code(finding: Finding) -> str:
-    return f"{{system: {_quoted(finding.system)}, code: {_quoted(finding.code)}}}"
+def _code(unmapped: Unmapped) -> str:
+    return f"{{system: {_quoted(unmapped.system)}, code: {_quoted(unmapped.code)}}}"
 
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
-def _line(indent: int, content: str, finding: Finding) -> str:
-    about = "".join(c if c.isprintable() else " " for c in f"{finding.count}x {finding.about}"[:90])
-    return f"{' ' * indent}{'' if finding.likely else '# '}{content}  # {about}".rstrip()
+def _line(indent: int, content: str, unmapped: Unmapped) -> str:
+    about = "".join(
+        c if c.isprintable() else " " for c in f"{unmapped.count}x {unmapped.about}"[:90]
+    )
+    return f"{' ' * indent}{'' if unmapped.likely else '# '}{content}  # {about}".rstrip()

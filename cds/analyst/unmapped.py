@@ -9,6 +9,7 @@ from statistics import median
 from msgspec import Raw, Struct
 
 from cds.analyst.guesses import Guesser
+from cds.chart.amounts import Amount
 from cds.chart.chart import Chart
 from cds.chart.datatypes import (
     CodeableConcept,
@@ -18,13 +19,12 @@ from cds.chart.datatypes import (
     read_concepts,
     read_quantity,
 )
-from cds.chart.readings import Amount
 from cds.chart.resources import UNREADABLE, Resource, decode_resources
 from cds.chart.times import DAY
+from cds.jsondata import Json, without_empty
 from cds.mapping.mappings import Mappings
 from cds.mapping.units import UnitError, spelling
 from cds.scoring import Span
-from cds.scoring.assessment import Json, without_empty
 from cds.scoring.inputs import split_number
 
 CODE, CLASS, UNIT, SYSTEM, TEXT = "code", "encounter class", "unit", "code system", "text only"
@@ -33,7 +33,7 @@ CODE, CLASS, UNIT, SYSTEM, TEXT = "code", "encounter class", "unit", "code syste
 _LONGEST_USUAL_STAY = 21  # days
 
 
-class Finding(Struct):
+class Unmapped(Struct):
     kind: str
     system: str
     code: str
@@ -53,8 +53,8 @@ class Finding(Struct):
 class Survey:
     def __init__(self, mappings: Mappings) -> None:
         self._mappings, self._guesser = mappings, Guesser(mappings)
-        self._found: dict[tuple[str, str, str], Finding] = {}
-        self._seen: dict[tuple[str, bytes], Finding | frozenset[str] | None] = {}
+        self._found: dict[tuple[str, str, str], Unmapped] = {}
+        self._seen: dict[tuple[str, bytes], Unmapped | frozenset[str] | None] = {}
         self._days: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         self._local_codes: defaultdict[str, list[str]] = defaultdict(list)
 
@@ -71,32 +71,34 @@ class Survey:
                     with suppress(*UNREADABLE):  # `cds score --explain` reports those
                         read(resource, chart)
 
-    def findings(self) -> list[Finding]:
+    def unmapped(self) -> list[Unmapped]:
         """Those with a proposal first, each group by frequency."""
         systems = {}
         for system, codes in self._local_codes.items():
             if standard := self._guesser.system(set(codes)):
                 about = f"its codes look like {standard}"
-                systems[system] = Finding(SYSTEM, system, "", about, standard, True, len(codes))
+                systems[system] = Unmapped(SYSTEM, system, "", about, standard, True, len(codes))
         others = (each for each in self._found.values() if each.system not in systems)
         found = [*systems.values(), *map(self._with_length, others)]
         return sorted(found, key=lambda each: (not each.proposal, -each.count, each.name))
 
-    def _with_length(self, finding: Finding) -> Finding:
-        days = self._days.get((finding.system, finding.code))
-        if finding.kind != CLASS or not days:
-            return finding
+    def _with_length(self, unmapped: Unmapped) -> Unmapped:
+        days = self._days.get((unmapped.system, unmapped.code))
+        if unmapped.kind != CLASS or not days:
+            return unmapped
         usual = median(days)
         length = f"{usual:.0f} days" if usual >= 2 else f"{usual * 24:.0f} hours"
-        proposal = finding.proposal or ("encounter_inpatient" if usual >= 1 else None)
-        about = f"{finding.about}, usually {length}".removeprefix(", ")
+        proposal = unmapped.proposal or ("encounter_inpatient" if usual >= 1 else None)
+        about = f"{unmapped.about}, usually {length}".removeprefix(", ")
         # A course of outpatient care is long too, so length decides only where nothing is said.
         stay_like = all(1 <= each <= _LONGEST_USUAL_STAY for each in days)
-        likely = finding.likely if finding.proposal else stay_like and not finding.about
-        return Finding(CLASS, finding.system, finding.code, about, proposal, likely, finding.count)
+        likely = unmapped.likely if unmapped.proposal else stay_like and not unmapped.about
+        return Unmapped(
+            CLASS, unmapped.system, unmapped.code, about, proposal, likely, unmapped.count
+        )
 
-    def _count(self, finding: Finding) -> Finding:
-        known = self._found.setdefault((finding.kind, finding.system, finding.code), finding)
+    def _count(self, unmapped: Unmapped) -> Unmapped:
+        known = self._found.setdefault((unmapped.kind, unmapped.system, unmapped.code), unmapped)
         known.count += 1
         return known
 
@@ -114,7 +116,7 @@ class Survey:
             if unit and tables and not any(self._converts(amount, table) for table in tables):
                 proposal = self._guesser.unit(unit, tables)
                 about = f"on {min(concepts).removeprefix('input:')}"
-                self._count(Finding(UNIT, "", unit, about, proposal))
+                self._count(Unmapped(UNIT, "", unit, about, proposal))
 
     def _unit_fits(self, unit: str, concept: str) -> bool:
         """A spelling that we do not know is no evidence against it."""
@@ -145,7 +147,9 @@ class Survey:
         guess = self._guesser.concept("class", coding.display or code)
         guess = guess or self._guesser.concept("class", types)
         self._count(
-            Finding(CLASS, system, code, coding.display or types.strip(), *(guess or (None, False)))
+            Unmapped(
+                CLASS, system, code, coding.display or types.strip(), *(guess or (None, False))
+            )
         )
         start, end = fields.period(resource.period)
         if start and end:
@@ -157,15 +161,15 @@ class Survey:
             self._seen[use, raw] = self._judge(use, read_concept(Raw(raw)), unit)
         return self._note(self._seen[use, raw])
 
-    def _note(self, verdict: Finding | frozenset[str] | None) -> frozenset[str]:
-        if isinstance(verdict, Finding):
+    def _note(self, verdict: Unmapped | frozenset[str] | None) -> frozenset[str]:
+        if isinstance(verdict, Unmapped):
             self._count(verdict)
             return frozenset(filter(None, [verdict.proposal if verdict.likely else None]))
         return verdict or frozenset()
 
     def _judge(
         self, use: str, given: CodeableConcept, unit: str
-    ) -> Finding | frozenset[str] | None:
+    ) -> Unmapped | frozenset[str] | None:
         coded = self._mappings.terms.read(given.coding)
         if coded.concepts:
             return coded.concepts
@@ -181,7 +185,7 @@ class Survey:
         text = " / ".join(dict.fromkeys(map(str, texts)))
         if first is None:
             return (
-                Finding(TEXT, "", str(text)[:80], "has no code, so it cannot be mapped")
+                Unmapped(TEXT, "", str(text)[:80], "has no code, so it cannot be mapped")
                 if guess
                 else None
             )
@@ -190,7 +194,7 @@ class Survey:
         if guess:
             # A standard code that we do not list is more often a look-alike than an omission.
             likely = guess[1] and not coded.understood and self._unit_fits(unit, guess[0])
-            return Finding(CODE, system, code, about, guess[0], likely)
+            return Unmapped(CODE, system, code, about, guess[0], likely)
         # With no display, only its unit can tell that a local measurement may be one of ours.
         nameless = use == "Observation" and unit and not text and not coded.understood
-        return Finding(CODE, system, code, about.strip()) if nameless else None
+        return Unmapped(CODE, system, code, about.strip()) if nameless else None

@@ -8,13 +8,13 @@ from cds.alerts import Alert, Indicator
 from cds.assess import Result
 from cds.cards.card import Card
 from cds.cards.detail import gaps_line, write_detail
-from cds.cards.reading import lead_first, questions, urgency
+from cds.cards.reading import indicator_of, lead_first, questions
 from cds.cards.suggestions import suggest
 from cds.cards.summary import summarize
-from cds.cards.text import listing
 from cds.chart.pool import Gap
 from cds.mapping.evidence import Evidence
-from cds.scoring import Assessment, Topic, Urgency
+from cds.scoring import Assessment, Topic
+from cds.wording import listing
 
 _ORDER: dict[Indicator, int] = {"critical": 0, "warning": 1, "info": 2}
 _TOPICS = tuple(Topic)
@@ -49,10 +49,9 @@ def topic_card(
 ) -> Card:
     ordered = lead_first(assessments)
     suggestions, notes = suggest(ordered, alert, evidence)
-    indicator: Indicator = "warning" if ordered and urgency(ordered[0]) >= Urgency.ACT else "info"
     return Card(
         topic=topic,
-        indicator=min(indicator, alert.indicator, key=_ORDER.__getitem__) if alert else indicator,
+        indicator=indicator_of(ordered, alert),
         summary=summarize(topic, ordered, alert),
         detail=write_detail(ordered, alert, _gaps(evidence), notes),
         assessments=ordered,

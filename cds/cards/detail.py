@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from cds.alerts import Alert
-from cds.cards.reading import dissenters, questions, urgency
-from cds.cards.text import capital, listing, markdown
+from cds.cards.escaping import markdown
+from cds.cards.reading import dissenters, questions, told, urgency
 from cds.chart.pool import Gap
 from cds.scoring import Assessment, Fact, Input, Status, Urgency
+from cds.wording import capital, listing
 
 _MOST_GAPS = 4
 
@@ -17,24 +18,23 @@ def write_detail(
     assessments: Sequence[Assessment], alert: Alert | None, gaps: list[Gap], notes: list[str]
 ) -> str:
     lead, others = assessments[:1], assessments[1:]
-    # An instrument with nothing to say takes no more than a mention.
-    told = [*lead, *(each for each in others if each.telling)]
+    shown = told(assessments)
     untold = [each.instrument.name for each in others if not each.telling]
     facts = dict(alert.inputs) if alert else {}
-    for each in told:
+    for each in shown:
         facts |= each.known
     paragraphs = [
         f"**{capital(alert.finding)}.** {alert.advice}" if alert else None,
         *(_lead_result(each, advise=_may_advise(each, alert)) for each in lead),
-        "\n".join(_other_result(each, lead[0], alert) for each in told[1:]),
-        *_disagreements(told),
+        "\n".join(_other_result(each, lead[0], alert) for each in shown[1:]),
+        *_disagreements(shown),
         "Based on:\n" + "\n".join(map(_input_line, facts.items())) if facts else None,
-        _missing(told),
+        _missing(shown),
         f"Too little is known yet for {listing(untold)}." if untold else None,
-        _assumed_absent(told),
+        _assumed_absent(shown),
         *notes,
         gaps_line(gaps),
-        (limits := _limits(told)) and f"*{limits}*",
+        (limits := _limits(shown)) and f"*{limits}*",
     ]
     return "\n\n".join(filter(None, paragraphs))
 
@@ -70,15 +70,15 @@ def _other_result(other: Assessment, lead: Assessment, alert: Alert | None) -> s
     return line if lead.bands and action == lead.instrument.action(lead) else f"{line} {action}."
 
 
-def _disagreements(told: Sequence[Assessment]) -> Iterator[str]:
-    scored = [each for each in told if each.bands]
+def _disagreements(shown: Sequence[Assessment]) -> Iterator[str]:
+    scored = [each for each in shown if each.bands]
     if len(scored) < 2:
         return
     for judged in dict.fromkeys(each.instrument.judges for each in scored):
         peers = [each for each in scored if each.instrument.judges == judged]
         highest = max(peers, key=lambda each: each.lowest_band.urgency)
         if names := [each.instrument.name for each in dissenters(highest, peers)]:
-            decides = ", and the higher decides the action" * (highest is told[0])
+            decides = ", and the higher decides the action" * (highest is shown[0])
             yield (
                 f"The instruments disagree: {highest.instrument.name} is higher than "
                 f"{listing(names)}{decides}."

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from cds.alerts import Alert, Indicator
 from cds.scoring import Assessment, Input, Status, Urgency
 
 
@@ -16,6 +17,17 @@ def urgency(assessment: Assessment) -> Urgency:
 def lead_first(assessments: Sequence[Assessment]) -> list[Assessment]:
     """Where instruments disagree, the higher band decides the action."""
     return sorted(assessments, key=lambda each: (-urgency(each), each.instrument.standing(each)))
+
+
+def indicator_of(assessments: Sequence[Assessment], alert: Alert | None) -> Indicator:
+    if alert and alert.indicator != "info":
+        return alert.indicator
+    return "warning" if assessments and urgency(assessments[0]) >= Urgency.ACT else "info"
+
+
+def told(assessments: Sequence[Assessment]) -> list[Assessment]:
+    """The lead, and any other with something to say. The rest take no more than a mention."""
+    return [each for each in assessments if each.telling or each is assessments[0]]
 
 
 def dissenters(lead: Assessment, others: Sequence[Assessment]) -> list[Assessment]:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from cds.alerts import Alert
 from cds.cards.card import Suggestion
+from cds.cards.escaping import markdown
 from cds.cards.reading import could_settle
-from cds.cards.text import listing, markdown
 from cds.chart.orders import open_orders
 from cds.mapping.evidence import Evidence
 from cds.mapping.mappings import order_concept
 from cds.scoring import Assessment
+from cds.wording import listing
 
 _MOST_TESTS = 3
 

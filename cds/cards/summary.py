@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from cds.alerts import Alert
 from cds.cards.reading import could_settle, urgency
-from cds.cards.text import capital, listing
 from cds.scoring import Assessment, Topic, Urgency
+from cds.wording import capital, listing
 
 LONGEST = 139
 

@@ -53,7 +53,7 @@ class Quantity(Datatype, frozen=True):
     code: str | None = None
 
 
-class Range(Datatype, frozen=True):
+class QuantityRange(Datatype, frozen=True):
     low: Quantity = Quantity()
     high: Quantity = Quantity()
 
@@ -61,6 +61,12 @@ class Range(Datatype, frozen=True):
 class Meta(Datatype, frozen=True):
     last_updated: str | None = None
     version_id: str | int | None = None
+
+
+class Issue(Datatype, frozen=True):
+    severity: str | None = None
+    code: str | None = None
+    details: CodeableConcept = CodeableConcept()
 
 
 def reader(kind: Any, absent: T) -> Callable[[Raw], T]:
@@ -73,10 +79,11 @@ read_coding = reader(Coding, Coding())
 read_concept = reader(CodeableConcept, CodeableConcept())
 read_concepts = reader(list[CodeableConcept], list[CodeableConcept]())
 read_identifiers = reader(list[Identifier], list[Identifier]())
+read_issues = reader(list[Issue], list[Issue]())
 read_meta = reader(Meta, Meta())
 read_period = reader(Period, Period())
 read_quantity = reader(Quantity, Quantity())
-read_range = reader(Range, Range())
+read_range = reader(QuantityRange, QuantityRange())
 read_reference = reader(Reference, Reference())
 read_references = reader(list[Reference], list[Reference]())
 read_list = reader(list[Raw], list[Raw]())

@@ -23,7 +23,7 @@ from cds.chart.times import Moment
 _VOID = {"entered-in-error": "entered in error", "cancelled": "cancelled"}
 
 
-class Setting(Enum):
+class CareSetting(Enum):
     """The value is the concept whose codes mean it."""
 
     INPATIENT = "encounter_inpatient"
@@ -34,8 +34,8 @@ class Setting(Enum):
     OTHER = "encounter_other"
 
 
-WARD = (Setting.INPATIENT, Setting.OBSERVATION)
-_SETTINGS = {setting.value: setting for setting in Setting}
+WARD = (CareSetting.INPATIENT, CareSetting.OBSERVATION)
+_SETTINGS = {setting.value: setting for setting in CareSetting}
 
 
 class Role(Enum):
@@ -44,13 +44,13 @@ class Role(Enum):
     COMORBIDITY = "comorbidity"
 
 
-class Diagnosis(Struct, frozen=True):
+class ListedDiagnosis(Struct, frozen=True):
     role: Role
     target: str | Condition | None  # a reference, or a contained Condition
 
 
 class Phase(Struct, frozen=True):
-    setting: Setting | None
+    setting: CareSetting | None
     start: Moment | None
     end: Moment | None
 
@@ -59,11 +59,11 @@ class Encounter(Record, gc=False):
     status: str = ""
     start: Moment | None = None
     end: Moment | None = None
-    setting: Setting | None = None  # None when the class is not mapped
+    setting: CareSetting | None = None  # None when the class is not mapped
     reasons: Sequence[Coded] = ()
     types: Sequence[Coded] = ()
     concepts: frozenset[str] = frozenset()  # of the reasons and types
-    diagnoses: Sequence[Diagnosis] = ()
+    diagnoses: Sequence[ListedDiagnosis] = ()
     history: Sequence[Phase] = ()
     part_of: str | None = None
 
@@ -174,7 +174,7 @@ def _read_rare_fields(resource: Resource, encounter: Encounter, fields: Fields) 
     ]
 
 
-def _setting(*codes: Coded) -> Setting | None:
+def _setting(*codes: Coded) -> CareSetting | None:
     for concept, setting in _SETTINGS.items():
         for coded in codes:
             if concept in coded.concepts:
@@ -182,7 +182,7 @@ def _setting(*codes: Coded) -> Setting | None:
     return None
 
 
-def _diagnoses(resource: Resource, fields: Fields, patient: Patient) -> list[Diagnosis]:
+def _diagnoses(resource: Resource, fields: Fields, patient: Patient) -> list[ListedDiagnosis]:
     contained = {
         f"#{inner.id}": read_condition(inner, fields, patient, contained=True)
         for inner in (resource.contained and decode_resources(resource.contained)) or ()
@@ -195,4 +195,4 @@ def _diagnoses(resource: Resource, fields: Fields, patient: Patient) -> list[Dia
         role = Role.REASON if each.rank <= 1 else Role.SECONDARY
         listed.append((Role.COMORBIDITY if "CM" in each.use.codes else role, each.condition))
     targets = ((role, fields.pool.resolve(reference, "Condition")) for role, reference in listed)
-    return [Diagnosis(role, contained.get(target or "", target)) for role, target in targets]
+    return [ListedDiagnosis(role, contained.get(target or "", target)) for role, target in targets]

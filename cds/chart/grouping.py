@@ -18,17 +18,18 @@ CHART_TYPES = (
     *("Condition", "Encounter", "Observation", "FamilyMemberHistory"),
     *("QuestionnaireResponse", "ServiceRequest", "MedicationRequest"),
 )
-_COUNTED_TYPES = ("Condition", "Encounter")
+# One of these that names no patient may be a stay that would have counted.
+COUNTED_TYPES = ("Condition", "Encounter")
 
 
-class PatientFiles(Struct):
+class PatientData(Struct):
     patient_id: str
     pool: Pool
     visit_id: str | None = None
 
 
 class Charts(Struct):
-    patients: list[PatientFiles]
+    patients: list[PatientData]
     warnings: list[str]
 
 
@@ -51,12 +52,12 @@ def read_charts(paths: Iterable[Path]) -> Charts:
 
 
 def group_by_patient(files: Sequence[FileContents]) -> Charts:
-    everyone, patients = Pool(), dict[str, PatientFiles]()
+    everyone, patients = Pool(), dict[str, PatientData]()
     for file in files:
         for patient in file.pool.by_type.get("Patient", ()):
             patient.id = str(patient.id or file.path.name.partition(".")[0])
             everyone.add(patient)
-            own = patients.setdefault(patient.ref, PatientFiles(patient.id, Pool()))
+            own = patients.setdefault(patient.ref, PatientData(patient.id, Pool()))
             own.pool.add(patient)
             own.visit_id = own.visit_id or file.visit_id
     # Two patients' bundles may use one id for different drugs, so each keeps its own.
@@ -76,9 +77,7 @@ def group_by_patient(files: Sequence[FileContents]) -> Charts:
             pool.gaps += file.pool.gaps
             if file.pool.junk:
                 why = "an entry is not a resource"
-                pool.gaps += [
-                    Gap(kind, f"part of {file.path.name}", why) for kind in _COUNTED_TYPES
-                ]
+                pool.gaps += [Gap(kind, f"part of {file.path.name}", why) for kind in COUNTED_TYPES]
             for page in file.pool.pages.values():
                 is_search = bytes(page.bundle.type) == b'"searchset"'
                 for kind in page.by_type.keys() & CHART_TYPES if is_search else ():
@@ -94,7 +93,7 @@ def group_by_patient(files: Sequence[FileContents]) -> Charts:
 
 
 def _hand_out(
-    file: FileContents, everyone: Pool, patients: dict[str, PatientFiles], strays: Counter[Path]
+    file: FileContents, everyone: Pool, patients: dict[str, PatientData], strays: Counter[Path]
 ) -> set[str]:
     """Give each resource to its patient, and return the patients that the file concerns."""
     owners = {patient.ref for patient in file.pool.by_type.get("Patient", ())}
@@ -112,7 +111,7 @@ def _hand_out(
                 known[subject] = owner if owner in patients else None
                 if owner is None:
                     nameless.add(subject)
-            if subject in nameless and kind in _COUNTED_TYPES and not only:
+            if subject in nameless and kind in COUNTED_TYPES and not only:
                 for each in candidates:
                     patients[each].pool.gaps.append(
                         Gap(kind, resource.ref, NO_PATIENT, frozenset())

@@ -1,4 +1,4 @@
-"""The patient: birth, sex and death."""
+"""The patient: name, birth, sex and death."""
 
 from __future__ import annotations
 
@@ -7,16 +7,28 @@ from datetime import date
 
 from msgspec import Struct
 
+from cds.chart.datatypes import Datatype, reader
 from cds.chart.resources import UNREADABLE, Resource
 from cds.chart.times import ANY_TIME, Clock, Moment, days_of
 
 
 class Patient(Struct, frozen=True):
     ref: str
+    resource: Resource
     born: tuple[date, date] | None  # the first and last day that it could be
     sex: str | None
     died: Moment | None
     birth_problem: str | None = None  # why a recorded birth date is of no use
+
+
+class _Name(Datatype, frozen=True):
+    use: str | None = None
+    text: str | None = None
+    given: tuple[str | None, ...] | None = None
+    family: str | None = None
+
+
+_read_names = reader(list[_Name], list[_Name]())
 
 
 def read_patient(copies: list[Resource], clock: Clock) -> Patient:
@@ -29,11 +41,21 @@ def read_patient(copies: list[Resource], clock: Clock) -> Patient:
         problem = "the birth date is not a valid date"
     return Patient(
         copies[0].ref,
+        copies[0],
         births.pop() if len(births) == 1 else None,
         sexes.pop() if sexes in ({"female"}, {"male"}) else None,
         min(deaths, key=lambda death: death.earliest, default=None),
         problem,
     )
+
+
+def name_of(patient: Resource) -> str:
+    with suppress(*UNREADABLE):
+        names = _read_names(patient.name)
+        name = min(names, key=lambda each: each.use not in ("official", "usual"), default=_Name())
+        parts = filter(None, (*(name.given or ()), name.family))
+        return (" ".join(parts) or name.text or "").strip()
+    return ""
 
 
 def _birth(text: object) -> tuple[date, date] | None:

@@ -8,17 +8,15 @@ from contextlib import suppress
 from copy import copy
 from datetime import date, timedelta
 from itertools import chain
-from math import inf, isfinite
 
 from msgspec import Struct
 
-from cds.chart.datatypes import read_coding, read_quantity, read_range, read_reference, reader
+from cds.chart.amounts import Amount, read_value
+from cds.chart.datatypes import read_reference, reader
 from cds.chart.fields import Fields, Record, cannot_be_read, refuse_modifiers
-from cds.chart.resources import UNREADABLE, Observation, Resource, decode_resources, present
+from cds.chart.resources import UNREADABLE, Observation, Resource, decode_resources
 from cds.chart.terms import QUESTIONNAIRE_PREFIX, Coded, recorded_as
 from cds.chart.times import ANY_TIME, Moment
-from cds.scoring import Span
-from cds.scoring.inputs import COMPARATORS
 
 _VOID = {
     "entered-in-error": "entered in error",
@@ -27,13 +25,6 @@ _VOID = {
 }
 _SHORT_SERIES = 4
 _NEAR = timedelta(days=4)
-
-
-class Amount(Struct, frozen=True):
-    span: Span
-    code: str | None = None  # the unit, as a code
-    text: str | None = None  # and as written
-    plain: bool = False  # a bare number, where a quantity could have had a unit
 
 
 class Reading(Record, gc=False):
@@ -181,32 +172,7 @@ class Readings:
 
     def value(self, part: Observation) -> Amount | Coded | bool | str | None:
         """May raise any of UNREADABLE."""
-        if present(part.value_quantity):
-            quantity = read_quantity(part.value_quantity)
-            if quantity.value is None:
-                return None
-            return Amount(_span(quantity.value, quantity.comparator), quantity.code, quantity.unit)
-        if present(part.value_range):
-            ends = read_range(part.value_range)
-            low, high = ends.low, ends.high
-            unit = high if low.value is None else low
-            if high.value is not None and (high.code, high.unit) != (unit.code, unit.unit):
-                raise ValueError("the ends of its range are in different units")
-            span = Span(_end(low.value, -inf), _end(high.value, inf))
-            return None if unit.value is None else Amount(span, unit.code, unit.unit)
-        if present(part.value_codeable_concept):
-            return self._fields.coded[bytes(part.value_codeable_concept)]
-        if present(part.value_coding):
-            return self._fields.terms.read([read_coding(part.value_coding)])
-        for value in (part.value_integer, part.value_decimal):
-            if isinstance(value, int | float) and not isinstance(value, bool):
-                return Amount(_span(float(value), None), plain=True)
-        for value in (part.value_boolean, part.value_string, part.value_integer):
-            if isinstance(value, bool | str):
-                return value
-            if value is not None:
-                raise ValueError("its value is of the wrong type")
-        return None
+        return read_value(part, self._fields)
 
     def components(self, reading: Reading) -> list[tuple[Coded, Resource]]:
         """May raise any of UNREADABLE."""
@@ -233,16 +199,6 @@ def _void(resource: Observation) -> str | None:
     if resource.resource_type == "QuestionnaireResponse" and status not in _VOID:
         return None if status in ("completed", "amended") else "the form was not completed"
     return _VOID.get(status)
-
-
-def _span(value: float, comparator: str | None) -> Span:
-    if not isfinite(value) or (comparator and comparator not in COMPARATORS):
-        raise ValueError("its value is not a number or a bound")
-    return COMPARATORS[comparator](value) if comparator else Span(value, value)
-
-
-def _end(value: float | None, default: float) -> float:
-    return default if value is None else _span(value, None).low
 
 
 def _flatten(items: list[_Item]) -> Iterator[_Item]:

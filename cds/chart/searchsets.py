@@ -6,7 +6,7 @@ import re
 
 from msgspec import Struct
 
-from cds.chart.datatypes import CodeableConcept, Datatype, reader
+from cds.chart.datatypes import Datatype, Issue, read_issues, reader
 from cds.chart.resources import UNREADABLE, Resource
 
 _TYPE_NAME = re.compile(r"[A-Z][a-z][A-Za-z]*")
@@ -25,14 +25,7 @@ class _Link(Datatype, frozen=True):
     url: str | None = None
 
 
-class _Issue(Datatype, frozen=True):
-    severity: str | None = None
-    code: str | None = None
-    details: CodeableConcept = CodeableConcept()
-
-
 _read_links = reader(list[_Link], list[_Link]())
-_read_issues = reader(list[_Issue], list[_Issue]())
 
 
 def next_link(bundle: Resource) -> str | None:
@@ -79,7 +72,7 @@ def shortfall(pages: list[Page], *, check_total: bool = True) -> str | None:
         outcomes += page.by_type.get(_OUTCOME, ())
     for outcome in outcomes:
         try:
-            if any(_hides_results(issue, matches > 0) for issue in _read_issues(outcome.issue)):
+            if any(_hides_results(issue, matches > 0) for issue in read_issues(outcome.issue)):
                 return "the server warned that the result may be incomplete"
         except UNREADABLE:
             return "the server sent a warning that cannot be read"
@@ -89,7 +82,7 @@ def shortfall(pages: list[Page], *, check_total: bool = True) -> str | None:
     return None
 
 
-def _hides_results(issue: _Issue, matched: bool) -> bool:
+def _hides_results(issue: Issue, matched: bool) -> bool:
     vendor_codes = issue.details.codes
     if issue.severity in ("error", "fatal") or _EPIC_MORE_MAY_EXIST in vendor_codes:
         return True

@@ -14,7 +14,7 @@ from cds.cli.output import heading, paragraph, print_json, table
 from cds.cli.panels import draw_hook_cards
 from cds.cli.stored import opened_store, when
 from cds.errors import InputError
-from cds.scoring.assessment import Json, without_empty
+from cds.jsondata import Json, without_empty
 from cds.service.wire import ALERT, ASSESSMENTS
 from cds.store import Store
 from cds.store.audit import CardRecord

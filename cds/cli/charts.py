@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from cds.chart.grouping import PatientFiles, read_charts
+from cds.chart.grouping import PatientData, read_charts
 from cds.cli.output import warn
 from cds.errors import InputError
 from cds.site import Site
@@ -15,7 +15,7 @@ from cds.site import Site
 SECONDS_A_PATIENT = 60
 
 
-def charts_from_files(paths: Sequence[Path], wanted: Sequence[str] = ()) -> list[PatientFiles]:
+def charts_from_files(paths: Sequence[Path], wanted: Sequence[str] = ()) -> list[PatientData]:
     charts = read_charts(paths)
     for warning in charts.warnings:
         warn(warning)
@@ -32,7 +32,7 @@ def charts_from_server(
     at: datetime,
     *,
     skip: bool = False,
-) -> Iterator[PatientFiles]:
+) -> Iterator[PatientData]:
     """With `skip`, a chart that cannot be had is reported and passed over."""
     # Scoring a file need not wait for the HTTP libraries to load.
     from cds.fhir.addresses import BaseUrl
@@ -50,4 +50,4 @@ def charts_from_server(
                 raise InputError(f"{base}, patient {patient_id}: {error}") from None
             warn(f"skipped patient {patient_id}: {error}")
         else:
-            yield PatientFiles(patient_id, pool)
+            yield PatientData(patient_id, pool)

@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from cds.analyst.coverage import Coverage
-from cds.analyst.finding import all_observations, sample_patients
 from cds.analyst.overlay import overlay_text
+from cds.analyst.searching import all_observations, sample_patients
 from cds.analyst.unmapped import Survey
-from cds.chart.grouping import PatientFiles
+from cds.chart.grouping import PatientData
 from cds.cli import options
 from cds.cli.charts import SECONDS_A_PATIENT, charts_from_files, charts_from_server
 from cds.cli.output import heading, paragraph, print_json, table, warn
@@ -55,7 +55,7 @@ def command(
         raise InputError(f"{overlay}: it exists already; name a new file, then merge the two")
     site = load_site(config)
     when, assessor = options.evaluation_time(at, site), site.assessor
-    charts: Iterable[PatientFiles]
+    charts: Iterable[PatientData]
     if fhir:
         ids = patients or _sample(fhir, token, sample)
         charts, total = charts_from_server(fhir, token, ids, site, when, skip=True), len(ids)
@@ -71,9 +71,9 @@ def command(
                 "A patient's Observations could not all be listed; some local codes may be missed."
             )
         survey.add(evidence.chart)
-    proposed = overlay_text(survey.findings())
+    proposed = overlay_text(survey.unmapped())
     if as_json:
-        unmapped = [each.to_json() for each in survey.findings()]
+        unmapped = [each.to_json() for each in survey.unmapped()]
         print_json(coverage.to_json() | {"unmapped": unmapped, "overlay": proposed})
     else:
         _print_report(coverage, survey, "" if overlay else proposed)
@@ -108,11 +108,11 @@ def _print_report(coverage: Coverage, survey: Survey, proposed: str) -> None:
     table(rows)
     if coverage.incomplete:
         paragraph(f"Part of the chart could not be read for {coverage.incomplete} of them.")
-    if not (findings := survey.findings()):
+    if not (unmapped := survey.unmapped()):
         click.echo("\nNothing that looks relevant is unmapped.")
         return
     heading("\nNot mapped, and may be relevant")
-    listed = [(str(each.count), each.kind, f"{each.name} {each.about}") for each in findings]
+    listed = [(str(each.count), each.kind, f"{each.name} {each.about}") for each in unmapped]
     table([("times", "kind", "what"), *listed[:_MOST_ROWS]])
     if len(listed) > _MOST_ROWS:
         click.echo(f"  and {len(listed) - _MOST_ROWS} more; --json lists them all")

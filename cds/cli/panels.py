@@ -13,7 +13,7 @@ from rich.text import Text
 
 from cds.cli import printable
 from cds.cli.output import width
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 
 T = TypeVar("T")
 _COLOURS = {"info": "blue", "warning": "yellow", "critical": "red"}

@@ -12,7 +12,7 @@ import click
 from cds.cli import options
 from cds.cli.output import warn
 from cds.population.outputs import Scoring, choose_outputs, without_outputs, write_output
-from cds.population.pipeline import Outcome, Run, export_files, score_export
+from cds.population.pipeline import Run, RunResult, export_files, score_export
 from cds.population.progress import shown_progress
 from cds.population.scratch import orderly_exit, private_folder, whole_or_nothing
 from cds.population.summary import INCOMPLETE
@@ -51,8 +51,8 @@ def running(
         )
 
 
-def report_problems(outcome: Outcome) -> None:
-    for problem in (*outcome.findings.faults, *outcome.warnings()):
+def report_problems(result: RunResult) -> None:
+    for problem in (*result.findings.faults, *result.warnings()):
         warn(str(problem))
 
 
@@ -134,11 +134,11 @@ def command(
 
                 paths = (stack.enter_context(downloaded(Source(**server), run)),)
             files = without_outputs(export_files(paths), outputs)
-            outcome = score_export(files, Scoring(when, frozenset(outputs)), run)
+            result = score_export(files, Scoring(when, frozenset(outputs)), run)
             for kind, path in outputs.items():
-                write_output(kind, drafts[path], outcome, when, run)
-    report_problems(outcome)
-    patients, incomplete = outcome.scored.patients, outcome.scored.tally[INCOMPLETE]
+                write_output(kind, drafts[path], result, when, run)
+    report_problems(result)
+    patients, incomplete = result.scored.patients, result.scored.tally[INCOMPLETE]
     charts = f", {incomplete:,} with an incomplete chart" if incomplete else ""
     written = ", ".join(map(str, outputs.values()))
     click.echo(f"Scored {patients:,} patient{'s' * (patients > 1)}{charts}: {written}", err=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from cds.analyst.finding import SANDBOXES, find_airway_patients
+from cds.analyst.searching import SANDBOXES, find_airway_patients
 from cds.cli import options
 from cds.cli.charts import SECONDS_A_PATIENT
 from cds.cli.output import heading, print_json, warn

@@ -9,12 +9,12 @@ import click
 
 from cds.assess import Result, instant
 from cds.cards import compose_cards
-from cds.chart.grouping import PatientFiles
+from cds.chart.grouping import PatientData
 from cds.cli import options
 from cds.cli.charts import charts_from_files, charts_from_server
 from cds.cli.output import heading, paragraph, print_json, table
 from cds.explain import explain
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 from cds.site import load_site
 
 
@@ -45,7 +45,7 @@ def command(
         raise click.UsageError("give files, or else --fhir URL with --patient ID")
     site = load_site(config)
     when, assessor = options.evaluation_time(at, site), site.assessor
-    charts: Iterable[PatientFiles] = (
+    charts: Iterable[PatientData] = (
         charts_from_server(fhir, token, patients, site, when)
         if fhir
         else charts_from_files(paths, patients)

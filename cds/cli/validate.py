@@ -12,10 +12,10 @@ from cds.cli import options, population
 from cds.cli.output import heading, paragraph, print_json, table, warn
 from cds.errors import InputError
 from cds.instruments import find_instrument
+from cds.jsondata import Json
 from cds.population.pipeline import Run, export_files, score_export
 from cds.population.scratch import orderly_exit, whole_or_nothing
 from cds.scoring import Instrument
-from cds.scoring.assessment import Json
 from cds.site import Site, load_site
 from cds.validation.cohort import Cohort
 from cds.validation.follow_up import FROM_CHARTS, FollowUp
@@ -109,12 +109,10 @@ def _follow_up(instrument: Instrument, site: Site, index_date: str, until: str |
 
 
 def _from_export(paths: tuple[Path, ...], job: FollowUp, run: Run, until_is_given: bool) -> Cohort:
-    outcome = score_export(export_files(paths), job, run)
-    population.report_problems(outcome)
-    cohort = job.cohort(
-        outcome.scored.tally, paths[0].resolve().name, until_is_given=until_is_given
-    )
-    if bad := len(outcome.findings.faults):
+    result = score_export(export_files(paths), job, run)
+    population.report_problems(result)
+    cohort = job.cohort(result.scored.tally, paths[0].resolve().name, until_is_given=until_is_given)
+    if bad := len(result.findings.faults):
         cohort.warnings.append(f"Lines of the export that could not be read: {bad:,}.")
     return cohort
 

@@ -8,7 +8,7 @@ from typing import Any
 from cds.assess import instant
 from cds.chart.fields import ACT_CODE
 from cds.chart.terms import ANSWER_SYSTEM, INPUT_SYSTEM, QUESTIONNAIRE_PREFIX
-from cds.scoring.assessment import Json, without_empty
+from cds.jsondata import Json, without_empty
 
 _HL7 = "http://terminology.hl7.org/CodeSystem/"
 

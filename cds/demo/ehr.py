@@ -10,7 +10,7 @@ from uuid import uuid4
 from cds.demo.builder import bundle
 from cds.errors import InputError
 from cds.fhir.addresses import BaseUrl
-from cds.scoring.assessment import Json, without_empty
+from cds.jsondata import Json, without_empty
 from cds.service.app import create_app
 from cds.service.options import Options
 

@@ -15,7 +15,7 @@ from cds.chart.grouping import group_by_patient
 from cds.chart.resources import Entry, Resource, decode_resource
 from cds.demo.ehr import hook_call
 from cds.errors import InputError
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 from cds.service.calls import HookCall
 from cds.service.feedback import record_feedback
 from cds.service.parts import Service

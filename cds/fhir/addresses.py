@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ipaddress import ip_address
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 
 from urllib3.util import parse_url
 
@@ -40,6 +40,11 @@ def _without_query(url: str) -> str | None:
         return None
     port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
     return f"{parts.scheme}://{parts.host}{port}{path}"
+
+
+def joined(start: str, address: str) -> str:
+    """An absolute link is opaque: even urljoin would rewrite parts of it. May raise ValueError."""
+    return address if "://" in address[:8] else urljoin(start, address)
 
 
 def is_loopback(host: str) -> bool:

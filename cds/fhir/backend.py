@@ -23,7 +23,7 @@ _ASSERTION_TYPE = "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
 _ASSERTION_SECONDS = 240  # SMART allows five minutes; the rest is for clocks that differ
 
 
-class SigningKey(Struct, frozen=True):
+class PrivateKey(Struct, frozen=True):
     key: rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey
     algorithm: str
     key_id: str
@@ -40,7 +40,7 @@ class _Grant(Struct):
     scope: str | None = None
 
 
-def read_key(path: Path, key_id: str | None) -> SigningKey:
+def read_key(path: Path, key_id: str | None) -> PrivateKey:
     """A private key in PEM, or a JWK, alone or in a set."""
     text = path.read_bytes().strip()
     key: Any
@@ -59,9 +59,9 @@ def read_key(path: Path, key_id: str | None) -> SigningKey:
     if not key_id:
         raise InputError(f"{path}: give --key-id, the kid that the key is registered under")
     if isinstance(key, rsa.RSAPrivateKey):
-        return SigningKey(key, "RS384", key_id)
+        return PrivateKey(key, "RS384", key_id)
     if isinstance(key, ec.EllipticCurvePrivateKey) and isinstance(key.curve, ec.SECP384R1):
-        return SigningKey(key, "ES384", key_id)
+        return PrivateKey(key, "ES384", key_id)
     raise InputError(f"{path}: SMART needs an RSA key, or an EC key on the curve P-384")
 
 
@@ -70,7 +70,7 @@ class BackendClient:
         self,
         transport: Transport,
         client_id: str,
-        key: SigningKey,
+        key: PrivateKey,
         types: Sequence[str],
         token_url: str | None = None,
         scope: str | None = None,

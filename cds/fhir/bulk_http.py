@@ -6,17 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from time import monotonic, sleep
 from typing import Protocol, TypeVar
-from urllib.parse import urljoin
 
 import requests
 import urllib3
 from msgspec import Struct, json
-from urllib3.util import Retry, parse_url
+from urllib3.util import parse_url
 
 from cds import __version__
+from cds.chart.datatypes import Issue
 from cds.chart.resources import UNREADABLE
 from cds.errors import InputError
-from cds.fhir.addresses import BaseUrl
+from cds.fhir.addresses import BaseUrl, joined
+from cds.fhir.connections import asked_pause
 from cds.limits import MAX_REPLY_BYTES
 
 T = TypeVar("T")
@@ -69,12 +70,8 @@ class FixedToken(Struct, frozen=True):
         return False
 
 
-class _Issue(Struct):
-    code: str = ""
-
-
 class _Refusal(Struct):
-    issue: list[_Issue] = []
+    issue: list[Issue] = []
     error: str = ""  # OAuth's
 
 
@@ -88,7 +85,7 @@ def origin_of(url: str) -> BaseUrl:
 
 def absolute(start: str, address: str) -> str:
     try:
-        return address if "://" in address[:8] else urljoin(start, address)
+        return joined(start, address)
     except ValueError:
         raise ExportError("the server gave an address that is not a URL") from None
 
@@ -106,9 +103,8 @@ class Transport:
     def pause(self, attempt: int, response: requests.Response | None = None) -> None:
         """As long as the server asks, in seconds or as a date, or else for a growing time."""
         seconds = min(_LONGEST_PAUSE, 0.5 * 2.0 ** min(attempt, 10))
-        if response is not None:
-            with suppress(KeyError, urllib3.exceptions.InvalidHeader):
-                seconds = max(0.1, Retry().parse_retry_after(response.headers["Retry-After"]))
+        if response is not None and (asked := asked_pause(response.headers)) is not None:
+            seconds = max(0.1, asked)
         if monotonic() + seconds > self._deadline:
             raise ExportError("the export did not finish within --max-hours")
         sleep(seconds)
@@ -225,6 +221,6 @@ def _is_transient(status: int, refusal: _Refusal) -> bool:
 
 def _why(refusal: _Refusal) -> str:
     """Codes only: a server's own words may hold a patient's data or the token."""
-    codes = [refusal.error, *(issue.code for issue in refusal.issue[:3])]
+    codes = [refusal.error, *(issue.code or "" for issue in refusal.issue[:3])]
     named = ", ".join(dict.fromkeys(code for code in codes if 0 < len(code) <= 30))
     return f" ({named})" if named else ""

@@ -7,21 +7,20 @@ from collections.abc import Iterator
 from functools import lru_cache
 from time import monotonic, sleep
 from typing import Any, NamedTuple
-from urllib.parse import urljoin
 
 import requests
 import urllib3
 from requests.structures import CaseInsensitiveDict
-from urllib3.util import Retry
 
 from cds import __version__
 from cds.chart.resources import UNREADABLE, Resource, decode_resource
 from cds.chart.searchsets import next_link
-from cds.fhir.addresses import BaseUrl
-from cds.fhir.connections import DeadlineAdapter
+from cds.fhir.addresses import BaseUrl, joined
+from cds.fhir.connections import DeadlineAdapter, asked_pause
 from cds.limits import MAX_PAGES, MAX_REPLY_BYTES, MAX_RESOURCES, TooLargeError, refuse_dense_json
 
 FHIR_JSON = "application/fhir+json"
+TOO_SLOW = "the server did not answer in time"
 _MOST_ATTEMPTS = 6  # redirects and retries, for one request
 _BUSY = (429, 503)
 # An adapter, not a Session: a Session would share one caller's cookies with the next.
@@ -102,8 +101,7 @@ class FhirServer:
 
     def _absolute(self, start: str, address: str) -> str:
         try:
-            # An absolute link is opaque: even urljoin would rewrite parts of it.
-            url = address if "://" in address[:8] else urljoin(start, address)
+            url = joined(start, address)
         except ValueError:
             url = ""
         if not self.base.holds(url):
@@ -130,7 +128,7 @@ class FhirServer:
             keeps_method = method == "GET" or reply.status in (307, 308)
             if reply.status < 400 and "Location" in reply.headers and keeps_method:
                 url = self._absolute(url, reply.headers["Location"])
-            elif reply.status in _BUSY and (wait := retry_after(reply, attempt)) < self.remaining():
+            elif reply.status in _BUSY and (wait := _pause(reply, attempt)) < self.remaining():
                 sleep(wait)
             else:
                 break
@@ -167,12 +165,6 @@ class FhirServer:
             yield chunk
 
 
-TOO_SLOW = "the server did not answer in time"
-
-
-def retry_after(reply: Reply, attempt: int) -> float:
-    """As the server asks, in seconds or as a date, or else a growing pause."""
-    try:
-        return Retry().parse_retry_after(reply.headers["Retry-After"])
-    except (KeyError, urllib3.exceptions.InvalidHeader):
-        return 0.05 * 2.0**attempt
+def _pause(reply: Reply, attempt: int) -> float:
+    asked = asked_pause(reply.headers)
+    return 0.05 * 2.0**attempt if asked is None else asked

@@ -5,12 +5,15 @@ from __future__ import annotations
 import http.client
 import io
 import socket
+from collections.abc import Mapping
 from time import monotonic
 from typing import Any
 
 from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 
 class _Deadlined(io.RawIOBase):
@@ -66,3 +69,11 @@ class DeadlineAdapter(HTTPAdapter):
         if proxy.startswith("http"):
             manager.pool_classes_by_scheme = _POOLS
         return manager
+
+
+def asked_pause(headers: Mapping[str, str]) -> float | None:
+    """The seconds that Retry-After asks for, as a number or as a date."""
+    try:
+        return Retry().parse_retry_after(headers["Retry-After"])
+    except (KeyError, InvalidHeader):
+        return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from cds.chart.readings import Amount
+from cds.chart.amounts import Amount
 from cds.errors import InputError
 from cds.mapping.units import UnitError, Units, scaled
 from cds.mapping.values import DONT_KNOW, UNABLE

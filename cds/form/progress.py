@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from cds.cards.detail import fact_text, result_line
-from cds.cards.text import capital, listing
+from cds.cards.reading import told
 from cds.form.worksheet import Worksheet
 from cds.scoring import Fact, Input, Status
+from cds.wording import capital, listing
 
 
 def progress(sheet: Worksheet) -> tuple[bool, str]:
@@ -32,24 +33,23 @@ def progress(sheet: Worksheet) -> tuple[bool, str]:
 
 
 def inputs_used(sheet: Worksheet) -> dict[Input, Fact]:
-    pairs = ((each, a.fact(each)) for a in sheet.assessments for each in a.instrument.scored_inputs)
-    return {each: fact for each, fact in pairs if fact.value is not None or fact.unable}
+    return {each: fact for a in sheet.assessments for each, fact in a.known.items()}
 
 
 def record_note(sheet: Worksheet, signature: str) -> str:
     """Plain text, to copy into the record."""
-    told = [*sheet.assessments[:1], *(each for each in sheet.assessments[1:] if each.telling)]
-    unknown = dict.fromkeys(each.label for assessment in told for each in assessment.worth_asking)
+    shown = told(sheet.assessments)
+    unknown = dict.fromkeys(each.label for assessment in shown for each in assessment.worth_asking)
     lines = [
         sheet.summary,
-        *(result_line(each).replace("**", "") for each in told),
+        *(result_line(each).replace("**", "") for each in shown),
         sheet.advice,
         *(
             f"- {capital(each.label)}: {fact_text(each, fact)}"
             for each, fact in inputs_used(sheet).items()
         ),
         f"Not known: {'; '.join(unknown)}." if unknown else "",
-        *(f"{a.instrument.name}: {a.instrument.caveat}" for a in told if a.instrument.caveat),
+        *(f"{a.instrument.name}: {a.instrument.caveat}" for a in shown if a.instrument.caveat),
         signature,
     ]
     return "\n".join(filter(None, lines))

@@ -11,9 +11,9 @@ from fhir.resources.R4B.questionnaireresponse import QuestionnaireResponse
 from cds.assess import instant
 from cds.chart.terms import ANSWER_SYSTEM, INPUT_SYSTEM, QUESTIONNAIRE_PREFIX
 from cds.form.answers import Answer
+from cds.jsondata import Json, without_empty
 from cds.mapping.values import DONT_KNOW
 from cds.scoring import AGE, Choice, Input, Instrument, Number
-from cds.scoring.assessment import Json, without_empty
 
 IDENTIFIER_SYSTEM = "urn:ietf:rfc:3986"
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from itertools import chain
 
@@ -13,9 +12,7 @@ from msgspec.json import decode
 from cds.alerts import RULES
 from cds.assess import Result
 from cds.cards import Card
-from cds.chart.chart import Chart
-from cds.chart.datatypes import Datatype, reader
-from cds.chart.resources import UNREADABLE
+from cds.chart.patient import name_of
 from cds.mapping.evidence import Evidence
 from cds.mapping.mappings import Mappings
 from cds.scoring import UNKNOWN, Fact, Input, Instrument
@@ -29,16 +26,6 @@ class Snapshot(Struct, omit_defaults=True):
     born: str = ""
     visit: str | None = None
     pinned_at: datetime | None = None
-
-
-class _Name(Datatype, frozen=True):
-    use: str | None = None
-    text: str | None = None
-    given: tuple[str, ...] | None = None
-    family: str | None = None
-
-
-_read_names = reader(list[_Name], list[_Name]())
 
 
 def fact_key(of: Input, scope: str, mappings: Mappings) -> str:
@@ -65,7 +52,9 @@ def take_snapshot(card: Card, result: Result, pinned_at: datetime | None) -> Sna
                     answered[key] = each, scope
     beneath = _without_answers(answered, evidence) if answered else {}
     visit = evidence.visit.ref if acute and evidence.visit else None
-    return Snapshot(list(readers), facts, beneath, *_identity(evidence.chart), visit, pinned_at)
+    patient = evidence.chart.patient.resource
+    name, born = name_of(patient)[:120], str(patient.birth_date or "")[:10]
+    return Snapshot(list(readers), facts, beneath, name, born, visit, pinned_at)
 
 
 def _screened_out_by_answers(card: Card, result: Result) -> Iterator[Instrument]:
@@ -80,18 +69,6 @@ def _screened_out_by_answers(card: Card, result: Result) -> Iterator[Instrument]
 def _without_answers(wanted: dict[str, tuple[Input, str]], evidence: Evidence) -> dict[str, Fact]:
     bare = Evidence(evidence.chart.without_answers(), evidence.at, evidence.mappings, explain=False)
     return {key: bare.fact(of, scope) for key, (of, scope) in wanted.items()}
-
-
-def _identity(chart: Chart) -> tuple[str, str]:
-    patient = next(p for p in chart.pool.by_type["Patient"] if str(p.id) == chart.patient_id)
-    text = ""
-    with suppress(*UNREADABLE):
-        names = _read_names(patient.name)
-        if name := next(
-            (n for n in names if n.use in ("official", "usual")), next(iter(names), None)
-        ):
-            text = name.text or " ".join([*(name.given or ()), name.family or ""])
-    return text.strip()[:120], str(patient.birth_date or "")[:10]
 
 
 def read_snapshot(text: str) -> Snapshot:

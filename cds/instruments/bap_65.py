@@ -21,7 +21,7 @@ from cds.scoring import (
     at_least,
     between,
 )
-from cds.scoring.assessment import percent
+from cds.wording import percent
 
 BUN = Number(
     id="bun",

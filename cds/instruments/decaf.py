@@ -21,7 +21,7 @@ from cds.scoring import (
     below,
     between,
 )
-from cds.scoring.assessment import percent
+from cds.wording import percent
 
 EMRCD = Choice(
     id="emrcd",

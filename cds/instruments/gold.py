@@ -31,7 +31,7 @@ from cds.scoring import (
     below,
     between,
 )
-from cds.scoring.assessment import listing
+from cds.wording import listing
 
 EDITION = Setting(
     id="gold_edition",

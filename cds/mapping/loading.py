@@ -1,62 +1,22 @@
-"""Reads the mapping files, checks what they refer to, and applies a site's overlay."""
+"""Builds the mappings from their files and a site's overlay."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from graphlib import CycleError, TopologicalSorter
-from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
-from msgspec.structs import asdict, replace
-
-from cds.chart import encounters
 from cds.chart.terms import recorded_as
 from cds.errors import InputError, unknown_name
-from cds.mapping.mappings import Mappings, lookups_for, order_concept
-from cds.mapping.schema import MappingFile, Order, Overlay
+from cds.mapping.checks import check_selectors, checked_vocabulary
+from cds.mapping.files import SHIPPED, MappingFiles
+from cds.mapping.mappings import Mappings, lookups_for
+from cds.mapping.overlays import apply_overlay
+from cds.mapping.schema import Overlay
 from cds.mapping.searches import derive_searches
 from cds.mapping.selectors import Need, Selector
 from cds.mapping.selectors.base import Configured
-from cds.mapping.selectors.graded import Graded
-from cds.mapping.selectors.measurement import Measurement
-from cds.mapping.units import Units, spelling
-from cds.mapping.values import unit_table
-from cds.mapping.valuesets import read_value_set
-from cds.mapping.vocabulary import Vocabulary
-from cds.scoring import Input, Number, Setting
-from cds.yamlfile import read_yaml
-
-_PACKAGE = Path(__file__).parent.parent
-# A wheel carries the folder inside the package. A checkout has it beside the package.
-SHIPPED = next(p / "mappings" for p in (_PACKAGE, _PACKAGE.parent) if (p / "mappings").is_dir())
-
-
-class _Files:
-    """The sections of all the files, merged, and which file defined each name."""
-
-    def __init__(self, paths: Iterable[Path]) -> None:
-        self._origins: dict[str, Path] = {}
-        self.digest = sha256()
-        sections: dict[str, dict[str, Any]] = asdict(MappingFile())
-        for path in paths:
-            for section, entries in asdict(read_yaml(path, MappingFile)).items():
-                for name in entries:
-                    key = f"{section}.{name}"
-                    if key in self._origins:
-                        raise InputError(f"{path}: {key}: already defined in {self._origins[key]}")
-                    self._origins[key] = path
-                sections[section] |= entries
-            self.digest.update(path.read_bytes())
-        self.merged = MappingFile(**sections)
-
-    def error(self, key: str, problem: str) -> InputError:
-        return InputError(f"{self._origins['.'.join(key.split('.')[:2])]}: {key}: {problem}")
-
-    def require(self, key: str, kind: str, names: Iterable[str], known: Collection[str]) -> None:
-        for name in names:
-            if name not in known:
-                raise self.error(key, unknown_name(kind, name, known))
+from cds.mapping.units import Units
+from cds.scoring import Input, Setting
 
 
 def load_mappings(
@@ -69,7 +29,7 @@ def load_mappings(
 ) -> Mappings:
     """`readers` holds the inputs of each instrument and alert. Only those `enabled` are fetched."""
     overlay = overlay or Overlay()
-    files = _Files([*sorted(SHIPPED.rglob("*.yaml")), *extra_files])
+    files = MappingFiles([*sorted(SHIPPED.rglob("*.yaml")), *extra_files])
     given = files.merged
     inputs: dict[str, Input] = {}
     for scope, wanted in readers.items():
@@ -84,9 +44,9 @@ def load_mappings(
     declared = {name: each for name, each in inputs.items() if isinstance(each, Setting)}
     configured = _configure(declared, settings or {}, overlay_file)
     inputs = {name: each for name, each in inputs.items() if name not in declared}
-    vocabulary = _checked_vocabulary(files)
-    _check_selectors(files, readers, inputs)
-    orders = _apply_overlay(overlay, overlay_file, given, vocabulary, inputs)
+    vocabulary = checked_vocabulary(files)
+    check_selectors(files, readers, inputs)
+    orders = apply_overlay(overlay, overlay_file, given, vocabulary, inputs)
     terms = vocabulary.terms()
     files.digest.update(repr((overlay, configured)).encode())
     for name in sorted(overlay.concepts):
@@ -137,127 +97,3 @@ def _needs(mappings: Mappings, readers: Mapping[str, Sequence[Input]]) -> list[N
         seen.update(others)
         waiting += others
     return needs
-
-
-def _checked_vocabulary(files: _Files) -> Vocabulary:
-    systems, concepts = files.merged.systems, files.merged.concepts
-    for name, system in systems.items():
-        files.require(f"systems.{name}", "system", filter(None, [system.mistaken_for]), systems)
-    for name, concept in concepts.items():
-        files.require(f"concepts.{name}.codes", "system", concept.codes, systems)
-        named = filter(None, (*concept.includes, *concept.unless, concept.panel))
-        files.require(f"concepts.{name}", "concept", named, concepts)
-    for setting in encounters.Setting:
-        if setting.value not in concepts:
-            raise InputError(f"{SHIPPED}: no file has concepts.{setting.value}")
-    _refuse_circles(files, "concepts", {name: each.includes for name, each in concepts.items()})
-    vocabulary = Vocabulary(systems, concepts)
-    for name, concept in concepts.items():
-        for system_name, codes in concept.codes.items():
-            for code in codes:
-                if not vocabulary.is_well_formed((systems[system_name].uri, code)):
-                    key = f"concepts.{name}.codes.{system_name}"
-                    raise files.error(key, f"{code!r} is not shaped like a code of that system")
-    return vocabulary
-
-
-def _refuse_circles(files: _Files, section: str, graph: Mapping[str, Iterable[str]]) -> None:
-    try:
-        TopologicalSorter(graph).prepare()
-    except CycleError as error:
-        circle = error.args[1]
-        raise files.error(f"{section}.{circle[0]}", f"a circle: {' > '.join(circle)}") from None
-
-
-def _check_selectors(
-    files: _Files, readers: Mapping[str, Sequence[Input]], inputs: Mapping[str, Input]
-) -> None:
-    given = files.merged
-    for name, selector in given.inputs.items():
-        files.require(f"inputs.{name}", "input", [name], inputs)
-        _check_selector(files, f"inputs.{name}", selector, inputs[name])
-    for scope, selectors in given.overrides.items():
-        files.require(f"overrides.{scope}", "instrument", [scope], readers)
-        own = {each.id: each for each in readers[scope] if each.id in inputs}
-        for name, selector in selectors.items():
-            files.require(f"overrides.{scope}", "input", [name], own)
-            _check_selector(files, f"overrides.{scope}.{name}", selector, own[name])
-    implied = {name: list(each.follows_from()) for name, each in given.inputs.items()}
-    _refuse_circles(files, "inputs", implied)
-    for name, order in given.orders.items():
-        files.require(f"orders.{name}.already", "concept", order.already, given.concepts)
-        files.require(f"orders.{name}.inputs", "input", order.inputs, inputs)
-
-
-def _check_selector(files: _Files, key: str, selector: Selector, of: Input) -> None:
-    given = files.merged
-    if not isinstance(of, selector.gives):
-        kinds = f"a {selector.gives.__name__}, and the input is a {type(of).__name__}"
-        raise files.error(key, f"this selector gives {kinds}")
-    concepts = (concept for need in selector.needs() for concept in need.concepts)
-    files.require(key, "concept", concepts, given.concepts)
-    files.require(key, "input", selector.inputs_used(), given.inputs)
-    named = selector.units if isinstance(selector, Measurement) else ""
-    if isinstance(of, Number):
-        files.require(key, "table of units", [unit_table(of, named)], given.units)
-    if isinstance(selector, Graded):
-        files.require(key, "table of units", selector.tables.values(), given.units)
-        try:
-            for text in selector.grades.values():
-                of.parse(text)
-        except InputError as error:
-            raise files.error(key, str(error)) from None
-    for member in selector.same_day if isinstance(selector, Measurement) else ():
-        if not isinstance(given.inputs[member], Measurement):
-            raise files.error(f"{key}.same_day", f"{member} is not a measurement")
-
-
-def _apply_overlay(
-    overlay: Overlay,
-    path: Path,
-    given: MappingFile,
-    vocabulary: Vocabulary,
-    inputs: Collection[str],
-) -> dict[str, Order]:
-    """Changes the vocabulary, and returns the orders."""
-
-    def refuse(key: str, problem: str) -> InputError:
-        return InputError(f"{path}: mappings.{key}: {problem}")
-
-    for local, standard in overlay.systems.items():
-        if not (uri := vocabulary.standard_uri(standard)):
-            raise refuse(f"systems.{local}", unknown_name("system", standard, given.systems))
-        vocabulary.declare(local, uri)
-    spellings = Units(given.units).spellings
-    for local, known in overlay.units.items():
-        if spelling(known) not in spellings:
-            raise refuse(f"units.{local}", unknown_name("unit", known, spellings))
-    for name, changes in overlay.concepts.items():
-        if name not in given.concepts and name not in inputs:
-            raise refuse("concepts", unknown_name("concept", name, [*given.concepts, *inputs]))
-        concept = name if name in given.concepts else recorded_as(name)
-        listed = (
-            code for file in changes.value_sets for code in read_value_set(path.parent / file)
-        )
-        vocabulary.add(concept, map(vocabulary.key, listed))
-        for key in map(vocabulary.key, changes.add_codes):
-            if not vocabulary.is_well_formed(key):
-                problem = f"{key[1]!r} is not shaped like a code of {key[0]}"
-                raise refuse(f"concepts.{name}.add_codes", problem)
-            vocabulary.add(concept, [key])
-        for key in map(vocabulary.key, changes.remove_codes):
-            if key not in vocabulary.codes(concept):
-                raise refuse(f"concepts.{name}.remove_codes", f"{key[1]!r} is not one of its codes")
-            vocabulary.remove(concept, key)
-    orders = dict(given.orders)
-    for name, code in overlay.orders.items():
-        if name not in orders:
-            raise refuse("orders", unknown_name("order", name, orders))
-        vocabulary.add(order_concept(name), [vocabulary.key(orders[name].code)])
-        orders[name] = replace(orders[name], code=code)
-    for name, order in orders.items():
-        system, code_text = vocabulary.key(order.code)
-        vocabulary.add(order_concept(name), [(system, code_text)])
-        if order.code.system in given.systems:
-            orders[name] = replace(order, code=replace(order.code, system=system))
-    return orders

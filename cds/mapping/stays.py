@@ -8,14 +8,14 @@ from math import inf
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cds.chart.encounters import WARD, Encounter, Setting
+from cds.chart.encounters import WARD, CareSetting, Encounter
 from cds.chart.times import ANY_TIME, DAY, Moment
 from cds.mapping.reasons import Cause, Reasons
 from cds.mapping.timeline import Timeline
 
 # An encounter of another class that lasts this long is a course of care. It may hold a stay.
 _LONGEST_UNCLASSED_STAY = 60 * DAY
-_HOSPITAL = (*WARD, Setting.EMERGENCY, None)
+_HOSPITAL = (*WARD, CareSetting.EMERGENCY, None)
 
 
 class Stay(Struct):
@@ -93,7 +93,7 @@ def _as_stay(encounter: Encounter, timeline: Timeline) -> Stay | None:
         end,
         until=min((left or began).latest, timeline.now),
         ongoing=ongoing,
-        certain=on_ward or (setting is Setting.EMERGENCY and least >= DAY),
+        certain=on_ward or (setting is CareSetting.EMERGENCY and least >= DAY),
         needs_exacerbation=not on_ward and (setting not in _HOSPITAL or most == inf),
         reasons=reasons,
     )

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from cds.chart.chart import Chart
 from cds.chart.conditions import Condition
-from cds.chart.encounters import WARD, Encounter, Role, Setting
+from cds.chart.encounters import WARD, CareSetting, Encounter, Role
 from cds.chart.medications import Drugs, Prescription
 from cds.chart.resources import UNREADABLE
 from cds.chart.terms import UNCODED, Coded
@@ -100,12 +100,12 @@ class Timeline:
         limit = _STALE_STAY if encounter.setting in WARD else _STALE_VISIT
         if encounter.start is None or self.now - encounter.start.latest >= limit:
             return False
-        in_hospital = encounter.setting in (*WARD, Setting.EMERGENCY)
+        in_hospital = encounter.setting in (*WARD, CareSetting.EMERGENCY)
         return not (in_hospital and self._seen_in_clinic(encounter.ref, encounter.start))
 
     def _seen_in_clinic(self, stay: str, since: Moment) -> bool:
         return any(
-            each.setting is Setting.AMBULATORY
+            each.setting is CareSetting.AMBULATORY
             and each.part_of != stay
             and each.start
             and each.start.earliest > since.latest

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 
-from cds.chart.readings import Amount
+from cds.chart.amounts import Amount
 from cds.scoring import Span
 
 

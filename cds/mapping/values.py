@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from cds.chart.amounts import Amount
 from cds.chart.fields import cannot_be_read
-from cds.chart.readings import Amount, Reading
+from cds.chart.readings import Reading
 from cds.chart.resources import UNREADABLE
 from cds.chart.terms import Coded, recorded_as
 from cds.errors import InputError

@@ -6,7 +6,7 @@ from math import inf
 
 from msgspec import Struct
 
-from cds.chart.encounters import WARD, Encounter, Setting
+from cds.chart.encounters import WARD, CareSetting, Encounter
 from cds.chart.times import DAY, Moment
 from cds.mapping.reasons import Reasons
 from cds.mapping.timeline import Timeline
@@ -54,7 +54,12 @@ def find_visit(timeline: Timeline) -> Visit | None:
 
 def _precedence(encounter: Encounter) -> tuple[bool, bool, float, str]:
     began = encounter.start.earliest if encounter.start else -inf
-    return encounter.setting is Setting.EMERGENCY, encounter.setting in WARD, began, encounter.ref
+    return (
+        encounter.setting is CareSetting.EMERGENCY,
+        encounter.setting in WARD,
+        began,
+        encounter.ref,
+    )
 
 
 def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
@@ -85,7 +90,7 @@ def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
         set(members),
         min(starts, key=lambda start: start.earliest, default=None),
         max(ends, key=lambda end: end.latest) if len(ends) == len(present) else None,
-        emergency=Setting.EMERGENCY in settings or (None if None in settings else False),
+        emergency=CareSetting.EMERGENCY in settings or (None if None in settings else False),
         admitted=not settings.isdisjoint(WARD) or (None if None in settings else False),
         reasons=reasons,
     )
@@ -93,7 +98,7 @@ def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
 
 def _led_to(visit: Encounter, ward: Encounter, timeline: Timeline) -> bool:
     """Many records do not link an emergency visit to the admission from it."""
-    if visit.setting is not Setting.EMERGENCY or visit.part_of:
+    if visit.setting is not CareSetting.EMERGENCY or visit.part_of:
         return False
     if not visit.start or not ward.start or visit.start.vague or ward.start.vague:
         return False
@@ -108,7 +113,7 @@ def _is_one_stay(parent: Encounter, part: Encounter) -> bool:
     return bool(parent.start and part.start and part.start.earliest - parent.start.latest < DAY)
 
 
-def _setting_now(encounter: Encounter, timeline: Timeline) -> Setting | None:
+def _setting_now(encounter: Encounter, timeline: Timeline) -> CareSetting | None:
     for phase in encounter.history:
         if phase.start and phase.end and phase.start.earliest <= timeline.now < phase.end.latest:
             return phase.setting

@@ -13,7 +13,7 @@ from msgspec import Struct, field
 from cds import __version__
 from cds.assess import Assessor
 from cds.chart.files import FileContents
-from cds.chart.grouping import CHART_TYPES, PatientFiles, group_by_patient
+from cds.chart.grouping import CHART_TYPES, PatientData, group_by_patient
 from cds.chart.pool import Gap, Pool
 from cds.chart.resources import UNREADABLE, Resource, decode_resource
 from cds.chart.versions import earlier_version
@@ -30,7 +30,7 @@ class Job(Protocol):
     """What to make of each chart. It travels to the workers, so it must be picklable."""
 
     def rows(
-        self, chart: PatientFiles, assessor: Assessor, tally: Tally
+        self, chart: PatientData, assessor: Assessor, tally: Tally
     ) -> Iterable[tuple[str, bytes]]:
         """Each row is the name of its output, and a line from `sorted_rows.row`."""
 
@@ -88,7 +88,7 @@ def score_share(share: Share, gaps: Mapping[str, list[Gap]], job: Job, setup: Se
     return scored
 
 
-def _chart(owner: str, lines: list[bytes], gaps: list[Gap]) -> PatientFiles | None:
+def _chart(owner: str, lines: list[bytes], gaps: list[Gap]) -> PatientData | None:
     pool, patient_id = Pool(), owner.removeprefix("Patient/")
     lines.sort()  # so that the order of the files cannot matter
     by_type = pool.by_type
@@ -111,7 +111,7 @@ def _chart(owner: str, lines: list[bytes], gaps: list[Gap]) -> PatientFiles | No
     if pool.pages:
         pool = group_by_patient([FileContents(Path("a Bundle"), pool)]).patients[0].pool
     pool.gaps += gaps
-    return PatientFiles(patient_id, pool)
+    return PatientData(patient_id, pool)
 
 
 def _gaps_for(line: bytes) -> list[Gap]:

@@ -17,7 +17,7 @@ from cds.chart.pool import Gap, Pool
 from cds.errors import InputError
 
 MAX_BAD_LINES = 100_000
-EXPORT_TYPES = tuple(dict.fromkeys(("Patient", *CHART_TYPES, "Medication")))
+EXPORT_TYPES = ("Patient", *CHART_TYPES, "Medication")
 EVERYONE = ""  # in place of a patient
 
 _TYPE = re.compile(r'"resourceType"\s*:\s*"([A-Z][A-Za-z]+)"')
@@ -37,7 +37,7 @@ class Fault(Struct, frozen=True):
         return f"{self.file}: line {self.line}: {self.why}"
 
 
-class Survey(Struct):
+class PieceReport(Struct):
     """What a piece of a file held. Lines are numbered from the start of the piece."""
 
     file: Path
@@ -84,9 +84,9 @@ class Findings(Struct):
     skipped: list[Path] = []  # files of JSON that is not FHIR, such as an export's log
 
 
-def collate(surveys: Iterable[Survey]) -> Findings:
+def collate(reports: Iterable[PieceReport]) -> Findings:
     findings = Findings()
-    ordered = sorted(surveys, key=lambda each: (each.file, each.place))
+    ordered = sorted(reports, key=lambda each: (each.file, each.place))
     for file, pieces in groupby(ordered, key=lambda each: each.file):
         kinds, faults, foreign, before = Counter[str](), list[Fault](), 0, 0
         for piece in pieces:

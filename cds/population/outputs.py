@@ -12,11 +12,11 @@ from msgspec import Struct, json
 
 from cds.assess import Assessor
 from cds.cards import compose_cards
-from cds.chart.grouping import PatientFiles
+from cds.chart.grouping import PatientData
 from cds.errors import InputError
 from cds.population import summary, worklist
 from cds.population.charts import Tally
-from cds.population.pipeline import Outcome, Run
+from cds.population.pipeline import Run, RunResult
 from cds.population.risk_assessments import risk_assessments
 from cds.population.sorted_rows import merged, row
 
@@ -64,7 +64,7 @@ class Scoring(Struct, frozen=True):
     formats: frozenset[Format]
 
     def rows(
-        self, chart: PatientFiles, assessor: Assessor, tally: Tally
+        self, chart: PatientData, assessor: Assessor, tally: Tally
     ) -> Iterator[tuple[str, bytes]]:
         result = assessor.score(assessor.gather(chart.patient_id, chart.pool, self.at))
         tally[summary.INCOMPLETE] += bool(result.evidence.chart.all_gaps())
@@ -80,11 +80,11 @@ class Scoring(Struct, frozen=True):
                 yield from ((Format.CSV, each) for each in worklist.worklist_rows(result, cards))
 
 
-def write_output(kind: Format, path: Path, outcome: Outcome, at: datetime, run: Run) -> None:
+def write_output(kind: Format, path: Path, finished: RunResult, at: datetime, run: Run) -> None:
     with path.open("wb", buffering=1 << 20) as file:
         if kind is Format.HTML:
-            file.write(summary.render(outcome, run.assessor, at).encode())
+            file.write(summary.render(finished, run.assessor, at).encode())
             return
         if kind is Format.CSV:
             file.write(worklist.header())
-        file.writelines(merged(outcome.scored.files[kind], run.folder))
+        file.writelines(merged(finished.scored.files[kind], run.folder))

@@ -35,7 +35,7 @@ class Run(Struct, frozen=True, kw_only=True):
     scheduler: str | None = None
 
 
-class Outcome(Struct):
+class RunResult(Struct):
     scored: Scored
     findings: Findings
 
@@ -62,11 +62,11 @@ def export_files(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
-def score_export(files: Sequence[Path], job: Job, run: Run) -> Outcome:
+def score_export(files: Sequence[Path], job: Job, run: Run) -> RunResult:
     size = sum(file.stat().st_size for file in files)
     with _start_workers(files, size, run) as workers:
         routed = _route(files, size, workers, run)
-        findings = collate(routed.surveys)
+        findings = collate(routed.reports)
         _join(join_identifiers, routed.identified, routed, workers, run)
         if findings.kinds["Medication"] or findings.kinds["Bundle"]:
             _join(join_medications, routed.medications, routed, workers, run)
@@ -75,7 +75,7 @@ def score_export(files: Sequence[Path], job: Job, run: Run) -> Outcome:
     if not scored.patients:
         first = f" ({findings.faults[0]})" if findings.faults else ""
         raise InputError(f"the export has no Patient that can be read{first}; give that file too")
-    return Outcome(scored, findings)
+    return RunResult(scored, findings)
 
 
 def _start_workers(files: Sequence[Path], size: int, run: Run) -> AbstractContextManager[Workers]:
@@ -90,9 +90,9 @@ def _route(files: Sequence[Path], size: int, workers: Workers, run: Run) -> Rout
     tasks = ((task, run.folder) for task in pieces.plan(files, run.folder, workers.count))
     for (task, _), result in workers.run(route, tasks):
         routed.extend(result)
-        for survey in result.surveys:
-            bad_lines += len(survey.faults)
-            check_count(bad_lines, survey.file)
+        for report in result.reports:
+            bad_lines += len(report.faults)
+            check_count(bad_lines, report.file)
         for piece in task:
             done += piece.weight
             if piece.temporary:

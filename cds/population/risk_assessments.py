@@ -11,8 +11,8 @@ from uuid import NAMESPACE_URL, uuid5
 
 from cds.assess import Result, instant
 from cds.chart.resources import NO_ID
+from cds.jsondata import Json, without_empty
 from cds.scoring import Assessment, Status
-from cds.scoring.assessment import Json, without_empty
 
 INSTRUMENT_SYSTEM = "urn:airway-cds:instrument"
 BAND_SYSTEM = "urn:airway-cds:band:"

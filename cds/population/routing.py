@@ -12,20 +12,18 @@ from urllib.parse import unquote
 
 from msgspec import Raw, Struct, ValidationError, json
 
-from cds.chart.datatypes import Reference, read_identifiers, read_reference, reader
+from cds.chart.datatypes import Reference, read_identifiers, read_issues, read_reference
 from cds.chart.fields import NO_PATIENT
-from cds.chart.grouping import CHART_TYPES
+from cds.chart.grouping import CHART_TYPES, COUNTED_TYPES
 from cds.chart.pool import Pool
 from cds.chart.resources import UNREADABLE, Resource, decode_resource
 from cds.population import pieces
 from cds.population.bundles import split_bundle
-from cds.population.faults import Fault, Survey, check_count, salvage, server_fault
+from cds.population.faults import Fault, PieceReport, check_count, salvage, server_fault
 from cds.population.spill import Segment, Spill
 
 _BY_IDENTIFIER = "?identifier="
-_OWNED = frozenset(CHART_TYPES) - {"Medication"}
-# As in a single chart, one of these that names no patient may be a stay that would have counted.
-_COUNTED = ("Condition", "Encounter")
+_OWNED = frozenset(CHART_TYPES)
 _NO_POOL = Pool()
 _NOT_JSON, _CUT_SHORT = "it is not valid JSON", "the file ends in the middle of a line"
 
@@ -44,10 +42,6 @@ class _Prescription(Struct, rename="camel"):
     medication_reference: Reference = Reference()
 
 
-class _Issue(Struct):
-    severity: str = "error"
-
-
 # In our own words, since a decoder's may quote the chart.
 _CAUSES = (
     (_NoPatientError, f"it {NO_PATIENT}"),
@@ -56,7 +50,6 @@ _CAUSES = (
 )
 decode_header = json.Decoder(_Header).decode
 _decode_prescription = json.Decoder(_Prescription).decode
-_read_issues = reader(list[_Issue], list[_Issue]())
 
 
 class Routed(Struct):
@@ -65,14 +58,14 @@ class Routed(Struct):
     charts: list[Segment] = []  # by patient
     identified: list[Segment] = []  # by identifier: who holds it, and resources that cite it
     medications: list[Segment] = []  # by reference: the Medication, and who was prescribed it
-    surveys: list[Survey] = []
+    reports: list[PieceReport] = []
     strays: int = 0  # resources of no patient
 
     def extend(self, other: Routed) -> None:
         self.charts += other.charts
         self.identified += other.identified
         self.medications += other.medications
-        self.surveys += other.surveys
+        self.reports += other.reports
         self.strays += other.strays
 
 
@@ -97,12 +90,12 @@ class Router:
     def __init__(self, folder: Path) -> None:
         self.charts, self.identified = Spill(folder), Spill(folder)
         self.medications = Spill(folder)
-        self.surveys: list[Survey] = []
+        self.reports: list[PieceReport] = []
         self.strays = 0
 
     def finish(self) -> Routed:
         spills = self.charts.flush(), self.identified.flush(), self.medications.flush()
-        return Routed(*spills, self.surveys, self.strays)
+        return Routed(*spills, self.reports, self.strays)
 
     def give(self, owner: str | None, lines: list[bytes], prescriptions: bool) -> None:
         if owner is None:
@@ -116,21 +109,21 @@ class Router:
                     self.medications.add(key, [json.encode(owner)])
 
     def read(self, piece: pieces.Piece) -> None:
-        survey = Survey(piece.file, piece.place)
-        self.surveys.append(survey)
+        report = PieceReport(piece.file, piece.place)
+        self.reports.append(report)
         try:
             for block in pieces.read(piece):
-                self._read_block(block, survey)
+                self._read_block(block, report)
         except pieces.DamagedFileError as error:
-            survey.faults.append(Fault(survey.lines + 1, str(error)))
+            report.faults.append(Fault(report.lines + 1, str(error)))
 
-    def _read_block(self, block: bytes, survey: Survey) -> None:
+    def _read_block(self, block: bytes, report: PieceReport) -> None:
         lines = BytesIO(block).readlines()
         decode = decode_header if _is_utf8(block) else _decode_checking_text
         # Nearly every line takes this loop's short way, so it does as little as it can.
         found: defaultdict[tuple[str, bytes], list[bytes]] = defaultdict(list)
         owners: dict[tuple[str, bytes], str | None] = {}
-        for number, line in enumerate(lines, survey.lines + 1):
+        for number, line in enumerate(lines, report.lines + 1):
             try:
                 header = decode(line)
                 if header.resource_type in _OWNED:
@@ -141,32 +134,32 @@ class Router:
                     continue
             except UNREADABLE:
                 pass
-            self._read_unusual(line, number, survey)
+            self._read_unusual(line, number, report)
         for (kind, subject), own in found.items():
-            survey.kinds[kind] += len(own)
+            report.kinds[kind] += len(own)
             self.give(owners[kind, subject], own, kind == "MedicationRequest")
-        survey.lines += len(lines)
-        last = survey.faults[-1] if survey.faults else None
-        if last and (last.line, last.why) == (survey.lines, _NOT_JSON) and block[-1:] != b"\n":
-            survey.faults.append(Fault(survey.faults.pop().line, _CUT_SHORT))
+        report.lines += len(lines)
+        last = report.faults[-1] if report.faults else None
+        if last and (last.line, last.why) == (report.lines, _NOT_JSON) and block[-1:] != b"\n":
+            report.faults.append(Fault(report.faults.pop().line, _CUT_SHORT))
 
-    def _read_unusual(self, line: bytes, number: int, survey: Survey) -> None:
+    def _read_unusual(self, line: bytes, number: int, report: PieceReport) -> None:
         if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
             return
         try:
-            self._place(line, number, survey)
+            self._place(line, number, report)
         except UNREADABLE as error:
             why = next((why for kind, why in _CAUSES if isinstance(error, kind)), _NOT_JSON)
-            survey.faults.append(salvage(line, number, why))
-            check_count(len(survey.faults), survey.file)
+            report.faults.append(salvage(line, number, why))
+            check_count(len(report.faults), report.file)
 
-    def _place(self, line: bytes, number: int, survey: Survey) -> None:
+    def _place(self, line: bytes, number: int, report: PieceReport) -> None:
         resource = decode_resource(line.decode())
         kind = resource.resource_type
         if not isinstance(kind, str):
             if resource.subject or (resource.patient and resource.id):
                 raise ValidationError("it has no resourceType")
-            survey.first_foreign = survey.first_foreign or number
+            report.first_foreign = report.first_foreign or number
             return
         if kind in _OWNED:
             self.give(_owner(resource), [line], kind == "MedicationRequest")
@@ -184,10 +177,10 @@ class Router:
                 if owner:
                     self.charts.add(owner, [part])
                 else:
-                    self._place(part, number, survey)
+                    self._place(part, number, report)
         elif kind == "OperationOutcome" and _reports_error(resource):
-            survey.faults.append(server_fault(line, number))
-        survey.kinds[kind] += 1
+            report.faults.append(server_fault(line, number))
+        report.kinds[kind] += 1
 
 
 def _is_utf8(block: bytes) -> bool:
@@ -204,7 +197,7 @@ def _decode_checking_text(line: bytes) -> _Header:
 
 def _owner(resource: Resource | _Header) -> str | None:
     owner = key_of(read_reference(resource.subject or resource.patient), "Patient")
-    if owner is None and resource.resource_type in _COUNTED:
+    if owner is None and resource.resource_type in COUNTED_TYPES:
         raise _NoPatientError
     return owner
 
@@ -216,7 +209,7 @@ def _medication_of(line: bytes) -> str | None:
 
 
 def _reports_error(outcome: Resource) -> bool:
-    return any(issue.severity in ("error", "fatal") for issue in _read_issues(outcome.issue))
+    return any(issue.severity in ("error", "fatal", None) for issue in read_issues(outcome.issue))
 
 
 def route(task: Sequence[pieces.Piece], folder: Path) -> Routed:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from cds import __version__
 from cds.assess import Assessor, Result, instant
 from cds.cards import Card
-from cds.cards.text import capital
 from cds.pages import templates
 from cds.population.charts import Tally
-from cds.population.pipeline import Outcome
+from cds.population.pipeline import RunResult
 from cds.population.worklist import PRIORITIES, priority
 from cds.scoring import Instrument, Status
+from cds.wording import capital
 
 INCOMPLETE = "incomplete"
 _MOST_QUESTIONS, _MOST_FAULTS = 3, 20
@@ -66,8 +66,8 @@ def _panel(instrument: Instrument, tally: Tally) -> Panel:
     return Panel(instrument, sum(bar.patients for bar in bands), bands, questions[:_MOST_QUESTIONS])
 
 
-def render(outcome: Outcome, assessor: Assessor, at: datetime) -> str:
-    tally, findings = outcome.scored.tally, outcome.findings
+def render(finished: RunResult, assessor: Assessor, at: datetime) -> str:
+    tally, findings = finished.scored.tally, finished.findings
     panels = [_panel(instrument, tally) for instrument in assessor.instruments]
     priorities = [
         Bar(capital(name), tally["priority", name], tone)
@@ -76,7 +76,7 @@ def render(outcome: Outcome, assessor: Assessor, at: datetime) -> str:
     page = templates("cds.population").get_template("summary.html")
     return page.render(
         at=instant(at),
-        patients=outcome.scored.patients,
+        patients=finished.scored.patients,
         listed=sum(bar.patients for bar in priorities),
         to_act_on=sum(bar.patients for bar in priorities[: PRIORITIES.index("act") + 1]),
         incomplete=tally[INCOMPLETE],
@@ -86,7 +86,7 @@ def render(outcome: Outcome, assessor: Assessor, at: datetime) -> str:
         kinds=sorted(findings.kinds.items(), key=lambda pair: (-pair[1], pair[0])),
         faults=findings.faults[:_MOST_FAULTS],
         more_faults=len(findings.faults[_MOST_FAULTS:]),
-        warnings=list(outcome.warnings()),
+        warnings=list(finished.warnings()),
         version=__version__,
         mappings=assessor.mappings.version,
     )

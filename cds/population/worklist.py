@@ -6,18 +6,14 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-
-from msgspec import Struct
 
 from cds.assess import Result
 from cds.cards import Card
 from cds.cards.reading import could_settle, urgency
-from cds.cards.text import capital
-from cds.chart.datatypes import reader
-from cds.chart.resources import UNREADABLE
+from cds.chart.patient import name_of
 from cds.population.sorted_rows import row
 from cds.scoring import Assessment, Input, Urgency
+from cds.wording import capital
 
 PRIORITIES = ("urgent", "act early", "act", "not yet known", "watch", "routine")
 COLUMNS = (
@@ -27,16 +23,6 @@ COLUMNS = (
 )
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 Cell = str | float
-
-
-class _Name(Struct):
-    use: str | None = None
-    text: str | None = None
-    family: str | None = None
-    given: list[str | None] = []
-
-
-_read_names = reader(list[_Name], list[_Name]())
 
 
 def priority(card: Card) -> str:
@@ -73,7 +59,7 @@ def worklist_rows(result: Result, cards: Iterable[Card]) -> Iterator[bytes]:
         cells: dict[str, Cell] = {
             "priority": priority(card),
             "patient": result.patient_id,
-            "name": _name(result),
+            "name": name_of(result.evidence.chart.patient.resource),
             "topic": card.topic.label if card.topic else "",
             **(_assessment_cells(lead) if lead else {}),
             "action": _action(card, lead, question),
@@ -110,14 +96,6 @@ def _action(card: Card, lead: Assessment | None, question: Input | None) -> str:
     if lead.decided:
         return lead.instrument.action(lead)
     return capital(question.prompt) if question and question.prompt else "Use clinical judgement"
-
-
-def _name(result: Result) -> str:
-    with suppress(*UNREADABLE):
-        names = _read_names(result.evidence.chart.pool.current("Patient")[0].name)
-        name = min(names, key=lambda each: each.use not in ("official", "usual"), default=_Name())
-        return " ".join(filter(None, (*name.given, name.family))) or name.text or ""
-    return ""
 
 
 def _line(cells: Iterable[Cell]) -> bytes:

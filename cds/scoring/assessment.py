@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from enum import StrEnum
 from math import isfinite
 from operator import attrgetter
@@ -10,16 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from cds.jsondata import Json
 from cds.scoring.bands import NO_BAND, Band, Urgency
 from cds.scoring.facts import Fact, Facts, Value
 from cds.scoring.inputs import Input, Number
 from cds.scoring.rules import Range, Spread
 from cds.scoring.spans import Span
+from cds.wording import listing, percent
 
 if TYPE_CHECKING:
     from cds.scoring.instrument import Instrument
 
-Json = dict[str, Any]
 _URGENCY = attrgetter("urgency")
 
 
@@ -117,24 +117,6 @@ class Assessment(Struct):
         if self.bands and instrument.caveat:
             found["caveat"] = instrument.caveat
         return found
-
-
-def listing(items: Iterable[str], last: str = "and") -> str:
-    *most, final = items
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def percent(risk: float) -> str:
-    if 0 < risk < 0.001:
-        return "under 0.1%"
-    if 0.99 < risk < 1:
-        return "over 99%"
-    return f"{risk:.1%}" if 0 < risk < 0.01 else f"{risk:.0%}"
-
-
-def without_empty(**fields: Any) -> Json:
-    """Absent things are left out. Zero and false are values."""
-    return {name: value for name, value in fields.items() if value or value == 0}
 
 
 def fact_json(of: Input, fact: Fact) -> Json:

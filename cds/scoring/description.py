@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from cds.scoring.assessment import Json, percent, without_empty
+from cds.jsondata import Json, without_empty
 from cds.scoring.bands import Band
 from cds.scoring.inputs import Input
 from cds.scoring.instrument import Instrument
 from cds.scoring.items import Item
 from cds.scoring.points import Points
+from cds.wording import percent
 
 
 def describe(instrument: Instrument) -> Json:

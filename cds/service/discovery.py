@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from cds.jsondata import Json
 from cds.mapping.searches import Search
-from cds.scoring.assessment import Json
 
 _MOMENTS = {
     "patient-view": "a chart is opened",

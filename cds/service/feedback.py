@@ -11,8 +11,8 @@ from msgspec.json import encode
 
 from cds.chart.datatypes import Coding
 from cds.errors import InputError
+from cds.jsondata import without_empty
 from cds.limits import MAX_FEEDBACK_ITEMS, TooLargeError
-from cds.scoring.assessment import without_empty
 from cds.service import metrics
 from cds.service.body import body_reader
 from cds.store import Store

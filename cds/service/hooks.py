@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from cds.cards import Card, compose_cards
 from cds.fhir.fetch import Subject, assemble
 from cds.form.kept import add_kept_answers
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 from cds.service import metrics
 from cds.service.bedside.links import Links
 from cds.service.calls import HookCall

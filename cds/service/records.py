@@ -13,7 +13,7 @@ from cds.alerts import RULES
 from cds.assess import Result
 from cds.cards import Card
 from cds.form.snapshot import take_snapshot
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 from cds.service.calls import HookCall
 from cds.service.overrides import state_of, visit_of
 from cds.store.audit import CardRecord

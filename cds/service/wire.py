@@ -10,8 +10,8 @@ from fhir.resources.R4B.servicerequest import ServiceRequest
 from cds.cards import Card, Suggestion
 from cds.cards.overrides import OVERRIDE_REASONS, OVERRIDE_SYSTEM, TOPIC_SYSTEM
 from cds.errors import InputError
+from cds.jsondata import Json, without_empty
 from cds.mapping.schema import Order
-from cds.scoring.assessment import Json, without_empty
 from cds.service.calls import Context
 
 ASSESSMENTS, ALERT = "airway-cds.assessments", "airway-cds.alert"

@@ -10,8 +10,8 @@ from scipy.special import expit
 from sklearn.metrics import brier_score_loss
 
 from cds.errors import InputError
+from cds.jsondata import Json, without_empty
 from cds.scoring import Instrument
-from cds.scoring.assessment import Json, without_empty
 from cds.validation import measures
 from cds.validation.cohort import NO_OUTCOME, Cohort
 from cds.validation.published import STUDIES

@@ -10,8 +10,8 @@ from math import inf
 from msgspec import Struct
 
 from cds.assess import Assessor
-from cds.chart.encounters import WARD, Encounter, Setting
-from cds.chart.grouping import PatientFiles
+from cds.chart.encounters import WARD, CareSetting, Encounter
+from cds.chart.grouping import PatientData
 from cds.chart.pool import Pool
 from cds.chart.resources import UNREADABLE, Resource
 from cds.chart.times import DAY, Clock, Moment, months_before
@@ -45,7 +45,7 @@ class FollowUp(Struct, frozen=True):
         return months_before(self.index, -_ESEX_MONTHS) if esex else self.until
 
     def rows(
-        self, chart: PatientFiles, assessor: Assessor, tally: Tally
+        self, chart: PatientData, assessor: Assessor, tally: Tally
     ) -> Iterator[tuple[str, bytes]]:
         whole = assessor.gather(chart.patient_id, chart.pool, self.until)
         starts = [each.start.earliest for each in whole.encounters_since(-inf) if each.start]
@@ -66,7 +66,7 @@ class FollowUp(Struct, frozen=True):
         return iter(())
 
     def _assess(
-        self, chart: PatientFiles, assessor: Assessor, at: datetime, visit: str | None = None
+        self, chart: PatientData, assessor: Assessor, at: datetime, visit: str | None = None
     ) -> Assessment:
         instrument = next(each for each in assessor.instruments if each.id == self.instrument_id)
         known = _written_by(chart.pool, at, assessor.clock)
@@ -74,7 +74,7 @@ class FollowUp(Struct, frozen=True):
         return instrument.assess(ScopedFacts(evidence, instrument.id))
 
     def _esex(
-        self, chart: PatientFiles, assessor: Assessor, whole: Evidence
+        self, chart: PatientData, assessor: Assessor, whole: Evidence
     ) -> tuple[Assessment | None, bool | None]:
         """Admissions are told and counted as they are for the score's own input."""
         rule = assessor.mappings.selector(COPD_ADMISSIONS.id, self.instrument_id)
@@ -94,7 +94,7 @@ class FollowUp(Struct, frozen=True):
         )
 
     def _chop(
-        self, chart: PatientFiles, assessor: Assessor, whole: Evidence
+        self, chart: PatientData, assessor: Assessor, whole: Evidence
     ) -> tuple[Assessment | None, bool | None]:
         """The first emergency visit that it applies to, scored before the patient left."""
         index, undecided = self.index.timestamp(), None
@@ -159,7 +159,7 @@ def _written_by(pool: Pool, at: datetime, clock: Clock) -> Pool:
     return known
 
 
-def _spells(encounter: Encounter) -> Iterator[tuple[Setting | None, Moment, Moment | None]]:
+def _spells(encounter: Encounter) -> Iterator[tuple[CareSetting | None, Moment, Moment | None]]:
     """Its time in each setting. A class is that of the end, so any history is more exact."""
     phases = [each for each in encounter.history if each.start]
     yield from ((each.setting, each.start, each.end) for each in phases if each.start)
@@ -172,7 +172,7 @@ def _spells(encounter: Encounter) -> Iterator[tuple[Setting | None, Moment, Mome
 def _emergency_visits(whole: Evidence) -> Iterator[tuple[float, float | None, Encounter]]:
     for encounter in whole.encounters_since(-inf):
         for setting, start, end in _spells(encounter):
-            if setting is Setting.EMERGENCY and not start.vague:
+            if setting is CareSetting.EMERGENCY and not start.vague:
                 yield start.earliest, end.latest if end else None, encounter
 
 

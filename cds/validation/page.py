@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from cds import __version__
+from cds.jsondata import Json
 from cds.pages import templates
 from cds.scoring import Instrument
-from cds.scoring.assessment import Json
 from cds.validation.measures import RESAMPLES
 from cds.validation.plots import plots
 from cds.validation.wording import tables

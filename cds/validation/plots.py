@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 
 _OURS, _GREY, _OTHERS = "#0b5c75", "#8a98a0", ("#d9822b", "#8a5fb0")
 

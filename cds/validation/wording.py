@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cds.cards.text import capital
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
+from cds.wording import capital
 
 _ABSENT = "-"
 _MEASURES = {

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from cds.cards import compose_cards
-from cds.cards.text import markdown
+from cds.cards.escaping import markdown
 from cds.demo.builder import WALK, snomed
 from cds.demo.patients import demo_patients
 from tests.chart.test_invariance import charts

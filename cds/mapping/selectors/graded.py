@@ -9,7 +9,8 @@ from typing import Literal
 from msgspec import field
 from msgspec.structs import replace
 
-from cds.chart.readings import Amount, Reading
+from cds.chart.amounts import Amount
+from cds.chart.readings import Reading
 from cds.chart.resources import UNREADABLE
 from cds.chart.terms import Coded, recorded_as
 from cds.mapping.evidence import Evidence

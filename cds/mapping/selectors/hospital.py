@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from cds.chart.encounters import Setting
+from cds.chart.encounters import CareSetting
 from cds.chart.pool import Gap
 from cds.chart.times import DAY
 from cds.mapping.evidence import Evidence
@@ -189,7 +189,7 @@ class RecentExacerbation(Finding, frozen=True, kw_only=True):
             seen += evidence.courses[self.exacerbation]
         for visit in evidence.encounters_for(self.disease) if self.any_hospital_care else ():
             cause = evidence.reasons(visit).cause(self.disease, self.exacerbation)
-            if visit.setting is Setting.EMERGENCY and cause is Cause.DISEASE:
+            if visit.setting is CareSetting.EMERGENCY and cause is Cause.DISEASE:
                 seen.append((visit.ref, visit.start))
         for condition in usable_conditions(picker, [self.exacerbation]):
             seen.append((condition.ref, evidence.date_of(condition)))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import IntEnum
 
+from cds.chart.amounts import Amount
 from cds.chart.fields import cannot_be_read
-from cds.chart.readings import Amount, Reading
+from cds.chart.readings import Reading
 from cds.chart.resources import UNREADABLE, Observation
 from cds.chart.terms import Coded, recorded_as
 from cds.mapping.evidence import Evidence

@@ -8,7 +8,7 @@ from flask import abort
 from itsdangerous import BadSignature, SignatureExpired, Signer, TimestampSigner
 
 from cds.cards import Card
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 from cds.service.trust import Caller
 
 OPEN_PATH, LAUNCH_PATH, REDIRECT_PATH = "/form/open", "/smart/launch", "/smart/callback"

@@ -7,13 +7,13 @@ from urllib.parse import urlsplit
 from flask import Response
 
 from cds.cards.detail import fact_text
-from cds.cards.text import capital
 from cds.form.progress import progress
 from cds.form.worksheet import Worksheet
 from cds.mapping.values import DONT_KNOW, UNABLE
 from cds.pages import templates
 from cds.service.parts import Service
 from cds.service.responses import json_response
+from cds.wording import capital
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -12,7 +12,7 @@ from cds.form.progress import inputs_used, record_note
 from cds.form.questionnaires import questionnaire
 from cds.form.snapshot import read_snapshot
 from cds.form.worksheet import Worksheet
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 from cds.service.bedside.links import LAUNCH_PATH, OPEN_PATH, REDIRECT_PATH
 from cds.service.bedside.opening import open_from_launch, open_from_link
 from cds.service.bedside.pages import Pages

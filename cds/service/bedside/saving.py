@@ -15,8 +15,8 @@ from cds.form.kept import without_items
 from cds.form.questionnaires import response, response_items
 from cds.form.snapshot import Snapshot
 from cds.form.worksheet import Worksheet
+from cds.jsondata import Json
 from cds.mapping.values import DONT_KNOW
-from cds.scoring.assessment import Json
 from cds.service.bedside.session import SAVE_SECONDS, FormSession
 from cds.store import Store
 from cds.store.answers import LastWord

@@ -12,7 +12,7 @@ from flask import abort
 from msgspec import Struct, field
 from msgspec.json import decode, encode
 
-from cds.scoring.assessment import Json
+from cds.jsondata import Json
 from cds.store import Store
 from cds.store.keys import ChartKey
 

@@ -1,12 +1,8 @@
-"""Small pieces of English, and the escaping that keeps a chart's text as text."""
+"""The escaping that keeps a chart's text as text."""
 
 from __future__ import annotations
 
 import re
-
-from cds.scoring.assessment import listing
-
-__all__ = ["capital", "listing", "markdown"]
 
 _SPECIAL = re.compile(r"[\\`*_\[\]#|~$<>&]|://|www\.|@|[\x00-\x1f\x7f-\x9f\u2028-\u202e]", re.I)
 _JOINER = "\u2060"  # invisible; it stops an address from becoming a link
@@ -25,8 +21,3 @@ def _escape(found: re.Match[str]) -> str:
 def markdown(text: str) -> str:
     """Escape text that will stand inside a line of Markdown."""
     return _SPECIAL.sub(_escape, text)
-
-
-def capital(text: str) -> str:
-    """Names such as mMRC keep their case."""
-    return text if text[1:2].isupper() else text[:1].upper() + text[1:]

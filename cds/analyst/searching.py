@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import quote
 
 from cds.chart.datatypes import read_concept
-from cds.chart.grouping import PatientFiles
+from cds.chart.grouping import PatientData
 from cds.chart.pool import Pool
 from cds.chart.resources import UNREADABLE
 from cds.fhir.client import FhirError, FhirServer
@@ -67,7 +67,7 @@ def _patients_with(concept: str, server: FhirServer, mappings: Mappings) -> Iter
                     yield patient_id
 
 
-def all_observations(server: FhirServer, chart: PatientFiles) -> bool:
+def all_observations(server: FhirServer, chart: PatientData) -> bool:
     """Add the Observations whose codes we do not know to ask for. False if some may be left."""
 
     def fetch(more: str) -> bool:

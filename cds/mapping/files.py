@@ -1,0 +1,45 @@
+"""The mapping files, merged."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import asdict
+
+from cds.errors import InputError, unknown_name
+from cds.mapping.schema import MappingFile
+from cds.yamlfile import read_yaml
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the folder inside the package. A checkout has it beside the package.
+SHIPPED = next(p / "mappings" for p in (_PACKAGE, _PACKAGE.parent) if (p / "mappings").is_dir())
+
+
+class MappingFiles:
+    """The sections of all the files, merged, and which file defined each name."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._origins: dict[str, Path] = {}
+        self.digest = sha256()
+        sections: dict[str, dict[str, Any]] = asdict(MappingFile())
+        for path in paths:
+            for section, entries in asdict(read_yaml(path, MappingFile)).items():
+                for name in entries:
+                    key = f"{section}.{name}"
+                    if key in self._origins:
+                        raise InputError(f"{path}: {key}: already defined in {self._origins[key]}")
+                    self._origins[key] = path
+                sections[section] |= entries
+            self.digest.update(path.read_bytes())
+        self.merged = MappingFile(**sections)
+
+    def error(self, key: str, problem: str) -> InputError:
+        return InputError(f"{self._origins['.'.join(key.split('.')[:2])]}: {key}: {problem}")
+
+    def require(self, key: str, kind: str, names: Iterable[str], known: Collection[str]) -> None:
+        for name in names:
+            if name not in known:
+                raise self.error(key, unknown_name(kind, name, known))

@@ -1,0 +1,23 @@
+"""Small pieces of English."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def listing(items: Iterable[str], last: str = "and") -> str:
+    *most, final = items
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def percent(risk: float) -> str:
+    if 0 < risk < 0.001:
+        return "under 0.1%"
+    if 0.99 < risk < 1:
+        return "over 99%"
+    return f"{risk:.1%}" if 0 < risk < 0.01 else f"{risk:.0%}"
+
+
+def capital(text: str) -> str:
+    """Names such as mMRC keep their case."""
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]

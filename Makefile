@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint integration
+.PHONY: demo test lint integration bench
 
 demo: .venv/product
 	$(BIN)/cds demo
@@ -18,6 +18,9 @@ lint: .venv/linters
 # Against software that is not ours. Needs Node.js 20 or later.
 integration: .venv/linters tests/integration/node/node_modules
 	$(BIN)/pytest -m integration
+
+bench: .venv/tests
+	$(BIN)/python -m bench.interfaces
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

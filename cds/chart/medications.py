@@ -18,7 +18,6 @@ from cds.chart.terms import Coded
 from cds.chart.times import DAY, Clock, Moment
 
 RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
-OTHER_DRUG = "other_drug"
 _RECENT = 400 * DAY
 _MOST_READS = 50  # any more stay unidentified, which widens a count
 _ADDRESS = re.compile(r"Medication/\w[\w.-]*", re.A)
@@ -87,13 +86,13 @@ class Drugs:
         return codes
 
     def concepts(self, request: Resource) -> frozenset[str] | None:
-        """None when the drug cannot be identified. May raise any of UNREADABLE."""
+        """Empty for an unlisted drug, and None for an unidentified one. May raise UNREADABLE."""
         code = self._code(request)
         if concepts := self._fields.coded[bytes(code)].concepts:
             return concepts
         # The mappings list drugs in RxNorm only, so a code of another system rules out none.
         systems = map(self._fields.terms.standard, read_concept(code).coding or ())
-        return frozenset([OTHER_DRUG]) if RXNORM in systems else None
+        return frozenset() if RXNORM in systems else None
 
     def _code(self, request: Resource) -> Raw:
         if not present(request.medication_reference):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, Literal
 
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
 
 _ABSENT, _NULL = Raw(), Raw(b"null")
+_TYPE_NAME = re.compile(r"[A-Z][a-z][A-Za-z]*")
 NO_ID = "(no id)"
 
 # What may stand where a resource should, without costing the rest of the chart.
@@ -154,6 +156,10 @@ class ObservationSearch(Resource, gc=False):
     """Decoding fails if an entry holds anything else."""
 
     entry: list[_ObservationEntry] | None = None  # type: ignore[assignment]
+
+
+def is_type_name(kind: object) -> bool:
+    return isinstance(kind, str) and bool(_TYPE_NAME.fullmatch(kind))
 
 
 def present(raw: Raw) -> bool:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
+from typing import Any
 
 from msgspec import Struct
 
 from cds.chart.datatypes import Datatype, Issue, read_issues, reader
-from cds.chart.resources import UNREADABLE, Resource
+from cds.chart.resources import UNREADABLE, Resource, is_type_name
 
-_TYPE_NAME = re.compile(r"[A-Z][a-z][A-Za-z]*")
 _OUTCOME = "OperationOutcome"
 _EPIC_NO_RESULTS = "4101"
 _EPIC_MORE_MAY_EXIST = "4119"
@@ -45,8 +44,8 @@ class Page(Struct):
     by_type: dict[str, list[Resource]] = {}
     lost: int = 0  # entries that hold no resource
 
-    def run_of(self, kind: object) -> list[Resource]:
-        if not (isinstance(kind, str) and _TYPE_NAME.fullmatch(kind)):
+    def run_of(self, kind: Any) -> list[Resource]:
+        if not is_type_name(kind):
             raise ValueError("not a type of resource")
         return self.by_type.setdefault(kind, [])
 

@@ -20,7 +20,7 @@ MAX_BAD_LINES = 100_000
 EXPORT_TYPES = ("Patient", *CHART_TYPES, "Medication")
 EVERYONE = ""  # in place of a patient
 
-_TYPE = re.compile(r'"resourceType"\s*:\s*"([A-Z][A-Za-z]+)"')
+_TYPE = re.compile(r'"resourceType"\s*:\s*"([A-Z][a-z][A-Za-z]*)"')
 _OWNER = re.compile(r'"(?:subject|patient)"\s*:\s*(?:\{[^{}]*?"reference"\s*:\s*)?"([^"\\?]+)"')
 _OWN_ID = re.compile(r'\s*\{\s*"resourceType"\s*:\s*"Patient"\s*,\s*"id"\s*:\s*"([^"\\]+)"')
 _WORD = re.compile(r"[A-Za-z]+")

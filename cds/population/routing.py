@@ -16,7 +16,7 @@ from cds.chart.datatypes import Reference, read_identifiers, read_issues, read_r
 from cds.chart.fields import NO_PATIENT
 from cds.chart.grouping import CHART_TYPES, COUNTED_TYPES
 from cds.chart.pool import Pool
-from cds.chart.resources import UNREADABLE, Resource, decode_resource
+from cds.chart.resources import UNREADABLE, Resource, decode_resource, is_type_name
 from cds.population import pieces
 from cds.population.bundles import split_bundle
 from cds.population.faults import Fault, PieceReport, check_count, salvage, server_fault
@@ -161,6 +161,8 @@ class Router:
                 raise ValidationError("it has no resourceType")
             report.first_foreign = report.first_foreign or number
             return
+        if not is_type_name(kind):
+            raise ValidationError("its resourceType is misspelt")
         if kind in _OWNED:
             self.give(_owner(resource), [line], kind == "MedicationRequest")
         elif kind == "Patient":

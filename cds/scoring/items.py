@@ -97,9 +97,8 @@ class ItemRule:
         rows = [{*zip(item.every), item.if_unknown} for item in self.items]
         if prod(map(len, rows)) <= _MOST_PREPARED:
             distinct: dict[Spread, Spread] = {}
-            for choices in product(*rows):
-                spread = self._work_out(choices)
-                self._prepared[choices] = distinct.setdefault(spread, spread)
+            spreads = ((choices, self._work_out(choices)) for choices in product(*rows))
+            self._prepared = {choices: distinct.setdefault(each, each) for choices, each in spreads}
 
     def spread(self, facts: Facts) -> Spread:
         choices = tuple([item.categories(facts) for item in self.items])

@@ -5,6 +5,7 @@ import pytest
 from cds.chart.medications import absent_medications
 from cds.chart.pool import Gap
 from cds.demo.builder import COPD, COPD_EXACERBATION, PREDNISONE, coded, reference, snomed
+from cds.scoring import at_least
 from tests.support.charts import AT, AT_TEXT, copd_patient, default_site, result_of, value_of
 
 RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
@@ -31,6 +32,9 @@ def count(chart, site=None):
         (AMOXICILLIN, snomed("233604007"), {}, NONE_OR_ONE),
         (PREDNISONE, HYPERTENSION, {}, 0),
         (TOPICAL, None, {}, 0),
+        (TOPICAL, COPD, {}, 0),
+        (TOPICAL, None, {"reasonCode": 7}, 0),
+        (TOPICAL, COPD_EXACERBATION, {}, NONE_OR_ONE),
         ({"text": "prednisone"}, None, {}, NONE_OR_ONE),
         (coded("urn:local", "17"), None, {}, NONE_OR_ONE),
         (coded("urn:local", "17"), HYPERTENSION, {}, 0),
@@ -108,12 +112,30 @@ def test_a_recorded_total_counts_less_the_admissions():
     assert count(chart) == 2
 
 
+def fact_with_gap(chart, gap, name="copd_moderate_exacerbations"):
+    pool = result_of(chart).evidence.chart.pool
+    pool.gaps.append(Gap(gap, "a search", "it failed"))
+    return default_site().assessor.gather("p1", pool, AT).fact_named(name)
+
+
 def test_prescriptions_that_could_not_be_read_are_not_none():
-    evidence = result_of(copd_patient()).evidence
-    pool = evidence.chart.pool
-    pool.gaps.append(Gap("MedicationRequest", "the prescriptions", "the search failed"))
-    fact = default_site().assessor.gather("p1", pool, AT).fact_named("copd_moderate_exacerbations")
+    fact = fact_with_gap(copd_patient(), "MedicationRequest")
     assert (fact.value, fact.gap) == (None, True)
+
+
+def test_a_course_may_belong_to_a_stay_that_could_not_be_read():
+    chart = copd_patient()
+    chart.prescribe(PREDNISONE, 100, COPD_EXACERBATION)
+    assert fact_with_gap(chart, "MedicationRequest").value == at_least(1)
+    assert fact_with_gap(chart, "Encounter").value is None
+
+
+@pytest.mark.parametrize("name", ["copd_admissions", "copd_moderate_exacerbations"])
+@pytest.mark.parametrize("gap", ["QuestionnaireResponse", "Observation"])
+def test_a_count_says_that_it_assumes_no_answer_among_those_not_read(name, gap):
+    fact = fact_with_gap(copd_patient(), gap, name)
+    assert fact.value == 0
+    assert "no larger count in the search that failed" in fact.assumed
 
 
 def test_one_diagnosis_is_not_counted_again_for_each_visit_that_cites_it():

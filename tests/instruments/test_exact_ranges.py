@@ -1,5 +1,7 @@
 """A range must equal brute force over the unknown inputs, for every table and tree."""
 
+from copy import copy
+from functools import cache
 from itertools import product
 from math import isfinite, prod
 
@@ -47,6 +49,13 @@ def knowledge(draw, instrument):
             told[each.id] = draw(st.sampled_from(values))
             possible[each.id] = [told[each.id]]
     return told, possible
+
+
+@cache
+def prepared(instrument):
+    rule = copy(instrument.rule)
+    rule.prepare()
+    return rule
 
 
 def calculate(instrument, values):
@@ -176,3 +185,11 @@ def test_the_range_of_a_bronchodilator_response_is_exact(data, fvc_post):
     }
     got, bands = agrees_with_every_case("bronchodilator-response", fixed, *bounded(data, grids))
     assert set(got.bands) == bands
+
+
+@every_table
+@given(data=st.data())
+def test_a_prepared_table_gives_what_working_it_out_does(instrument, data):
+    told, _ = data.draw(knowledge(instrument))
+    facts = KnownFacts({name: Fact(value) for name, value in told.items()})
+    assert prepared(instrument).spread(facts) == instrument.rule.spread(facts)

@@ -40,6 +40,8 @@ def left_open(text):
         ("Encounter", b'{"resourceType":"Encounter","subject":"Patient/a"}', "a"),
         ("Encounter", STAY + b'de":"\xe9"}}', "a"),
         ("Encounter", b'{"id":"x","subject":{"reference":"Patient/a"}}', "a"),
+        ("Encounter", STAY.replace(b"Enc", b"enc") + b'de":"IMP"}}', "a"),
+        ("Encounter", STAY.replace(b"Encounter", b"ENCOUNTER") + b'de":"IMP"}}', "a"),
         ("Encounter", STAY + STAY.replace(b"/a", b"/b"), "ab"),
         ("Encounter", STAY[:30] + STAY, "abz"),
         ("Encounter", STAY[: STAY.index(b'"}')], "abz"),

@@ -57,6 +57,13 @@ def test_an_answer_given_through_a_signed_link_settles_the_next_card(service):
     assert not given(service.cards(copd_patient(stand=18, patient_id="p2")), "esex", WALK)
 
 
+def test_the_form_names_a_patient_whose_name_has_a_withheld_part(service):
+    chart = copd_patient(stand=18)
+    official = {"use": "official", "given": [None, "Two"], "family": "Example"}
+    chart.patient["name"] = [{"use": "old", "family": "Former"}, official]
+    assert "Two Example" in text_of(service.http.get(open_form(service, chart)))
+
+
 def test_the_picture_shows_a_range_when_there_is_one(service):
     form = open_form(service, copd_patient(stand=18))
     result = save(service, form, **{f"{WALK}.dont-know": "on"})

@@ -176,6 +176,27 @@ def test_resources_are_pooled_whichever_key_they_came_under(service):
     assert assessment_in(service.answer(call), "esex")["score"] == {"min": 2, "max": 2}
 
 
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"results": outcome("information", "informational")},
+        {"results": {"resourceType": "Practitioner", "id": "x"}},
+        {"results": {"resourceType": "Observation", "id": "x", "status": "in-house"}},
+        {"user": {"resourceType": "Practitioner", "id": "x"}},
+    ],
+)
+def test_a_prefetch_with_more_than_was_asked_for_gives_the_same_card(service, extra):
+    call = call_for(copd_patient(300, 20), service.templates)
+    (plain,) = service.answer(call)
+    ((key, resource),) = extra.items()
+    call["prefetch"].setdefault(key, page([])).setdefault("entry", []).append(
+        {"resource": resource}
+    )
+    (card,) = service.answer(call)
+    assert assessment_in([card], "esex")["score"] == {"min": 2, "max": 2}
+    assert (card["detail"], card["extension"]) == (plain["detail"], plain["extension"])
+
+
 def test_a_result_on_a_first_page_is_not_taken_for_the_latest(service):
     chart = copd_patient(400)
     call = call_for(chart, service.templates)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cds.chart.medications import Drugs, Prescription
 from cds.chart.resources import UNREADABLE
+from cds.chart.terms import recorded_as
 from cds.chart.times import ANY_TIME, DAY, Moment
 from cds.mapping.evidence import Evidence
 from cds.mapping.exacerbations import LONGEST_EXACERBATION
@@ -23,6 +24,7 @@ from cds.mapping.values import read_candidate
 from cds.mapping.windows import Window
 from cds.scoring import UNKNOWN, Fact, Input, Number, Span, at_least
 
+_UNLISTED = frozenset[str]()
 NO_COURSE = "a steroid or antibiotic was given"
 
 
@@ -64,7 +66,9 @@ class ModerateExacerbations(Selector, frozen=True, kw_only=True):
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)
         told = newer(self.answered(of, picker), self._reported(of, picker))
-        return picker.finish(merge_count(self._count(picker), told, evidence))
+        return picker.finish(
+            merge_count(self._count(picker), told, evidence, (recorded_as(of.id), *self.reported))
+        )
 
     def _reported(self, of: Input, picker: Picker) -> Fact:
         if not picker.evidence.chart.readings.holds_any(self.reported):
@@ -131,14 +135,18 @@ class ModerateExacerbations(Selector, frozen=True, kw_only=True):
             if order.problem and not order.unreadable:
                 picker.set_aside(order.ref, order.problem)
                 continue
+            concepts = None
             try:
                 concepts = None if order.unreadable else drugs.concepts(order.resource)
-                if concepts is not None and concepts.isdisjoint(self.drugs):
+                if concepts and concepts.isdisjoint(self.drugs):
                     continue
                 cause = Cause.UNCLEAR if order.unreadable else self._cause(order, evidence)
             except UNREADABLE:
-                concepts, cause = None, Cause.UNCLEAR
-            if cause is Cause.OTHER:
+                cause = Cause.UNCLEAR
+            if concepts == _UNLISTED:
+                if cause is Cause.EXACERBATION:
+                    yield Sign(order.ref, when, order.encounter, "an unlisted drug may be a course")
+            elif cause is Cause.OTHER:
                 picker.set_aside(order.ref, "prescribed for something else")
             elif concepts is None:
                 yield Sign(order.ref, when, order.encounter, "a drug cannot be identified")
@@ -176,8 +184,13 @@ class ModerateExacerbations(Selector, frozen=True, kw_only=True):
             if exact and stay.certain and cause is Cause.EXACERBATION:
                 picker.set_aside(sign.ref, "part of an admission")
                 return None
-            sign = replace(sign, doubt=sign.doubt or "one may have been part of an admission")
-        return sign
+            sign = _doubted(sign)
+        # The stay that it belongs to may be among the encounters that could not be read.
+        return _doubted(sign) if picker.evidence.chart.gaps("Encounter") else sign
+
+
+def _doubted(sign: Sign) -> Sign:
+    return replace(sign, doubt=sign.doubt or "one may have been part of an admission")
 
 
 def _most_episodes(signs: list[Sign], apart: float) -> int:

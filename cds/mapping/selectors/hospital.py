@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Literal
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cds.chart.encounters import CareSetting
 from cds.chart.pool import Gap
+from cds.chart.terms import recorded_as
 from cds.chart.times import DAY
 from cds.mapping.evidence import Evidence
 from cds.mapping.picking import Picker
@@ -19,6 +20,7 @@ from cds.mapping.selectors.base import (
     Need,
     Selector,
     Sighting,
+    assuming,
     larger,
     sources_of,
     with_gaps,
@@ -31,6 +33,7 @@ from cds.mapping.windows import Window
 from cds.scoring import Fact, Flag, Input, Number, Span, at_least
 
 _ANSWER_COVERS_GAPS = 30 * DAY
+_NO_ANSWER = "no larger count in the search that failed"
 NO_STAY = "none, as none is on the chart"
 
 
@@ -54,11 +57,14 @@ def note_unused_encounters(picker: Picker, disease: str) -> None:
             picker.set_aside(each.ref, each.problem or future or "not a hospital stay")
 
 
-def merge_count(chart: Fact, answer: Fact, evidence: Evidence) -> Fact:
+def merge_count(chart: Fact, answer: Fact, evidence: Evidence, told_as: Sequence[str]) -> Fact:
     """The larger of the two. An answer settles only the doubts that it can have known of."""
     counted, told = chart.span, answer.span
     if told is None:
-        return chart
+        unread = evidence.chart.gaps("QuestionnaireResponse") or evidence.chart.gaps(
+            "Observation", told_as
+        )
+        return assuming(chart, _NO_ANSWER) if unread and counted and not chart.gap else chart
     lately = evidence.chart.clock.date(evidence.now - _ANSWER_COVERS_GAPS).isoformat()
     if (answer.date or "") >= (lately if chart.gap else chart.date or ""):
         counted = Span.of(counted.low if counted else 0)
@@ -88,9 +94,9 @@ class Admissions(Selector, frozen=True, kw_only=True):
 
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)
-        chart = self._count(picker)
+        chart, answer = self._count(picker), self.answered(of, picker, *self.reported)
         return picker.finish(
-            merge_count(chart, self.answered(of, picker, *self.reported), evidence)
+            merge_count(chart, answer, evidence, (recorded_as(of.id), *self.reported))
         )
 
     def _count(self, picker: Picker) -> Fact:

@@ -10,6 +10,11 @@ def listing(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def from_to(ends: Iterable[str]) -> str:
+    """Such as "1 to 3", or "2" when the ends are the same."""
+    return " to ".join(dict.fromkeys(ends))
+
+
 def percent(risk: float) -> str:
     if 0 < risk < 0.001:
         return "under 0.1%"

@@ -12,16 +12,19 @@ from cds.jsondata import Json
 from cds.scoring import Instrument, Status
 
 
-class Tally(Struct):
+class Counts(Struct):
     applies: int = 0
     settled: int = 0
     blockers: Counter[str] = field(default_factory=Counter)
+
+    def commonest_blockers(self) -> list[tuple[str, int]]:
+        return sorted(self.blockers.items(), key=lambda pair: (-pair[1], pair[0]))
 
 
 class Coverage:
     def __init__(self, instruments: Iterable[Instrument]) -> None:
         self.patients = self.incomplete = 0
-        self.tallies = {instrument.id: Tally() for instrument in instruments}
+        self.tallies = {instrument.id: Counts() for instrument in instruments}
 
     def add(self, result: Result) -> None:
         self.patients += 1
@@ -40,7 +43,7 @@ class Coverage:
                 "instrument": name,
                 "applies": tally.applies,
                 "settled": tally.settled,
-                "blocked_by": dict(tally.blockers.most_common()),
+                "blocked_by": dict(tally.commonest_blockers()),
             }
             for name, tally in self.tallies.items()
         ]

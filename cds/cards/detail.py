@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cds.alerts import Alert
@@ -11,7 +12,7 @@ from cds.chart.pool import Gap
 from cds.scoring import Assessment, Fact, Input, Status, Urgency
 from cds.wording import capital, listing
 
-_MOST_GAPS = 4
+_MOST_GAPS = 8
 
 
 def write_detail(
@@ -126,9 +127,13 @@ def _assumed_absent(assessments: Sequence[Assessment]) -> str | None:
 def gaps_line(gaps: list[Gap]) -> str | None:
     if not gaps:
         return None
-    named = list(dict.fromkeys(markdown(str(gap)) for gap in gaps))
-    more = f"; and {len(named) - _MOST_GAPS} more" if len(named) > _MOST_GAPS else ""
-    return f"**Could not be read:** {'; '.join(named[:_MOST_GAPS])}{more}."
+    distinct = list(dict.fromkeys((gap.why, gap.what) for gap in gaps))
+    by_reason = defaultdict(list)
+    for why, what in distinct[:_MOST_GAPS]:
+        by_reason[why].append(what)
+    named = (markdown(f"{listing(parts)} ({why})") for why, parts in by_reason.items())
+    more = f"; and {len(distinct) - _MOST_GAPS} more" if len(distinct) > _MOST_GAPS else ""
+    return f"**Could not be read:** {'; '.join(named)}{more}."
 
 
 def _limits(assessments: Sequence[Assessment]) -> str:

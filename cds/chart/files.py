@@ -18,7 +18,7 @@ from cds.chart.versions import earlier_version
 from cds.errors import InputError
 
 _SUFFIXES = (".json", ".ndjson", ".jsonl")
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _NEEDED_TYPES = {"conditions": "Condition", "encounters": "Encounter"}
 
 
@@ -73,7 +73,7 @@ def read_file(path: Path) -> FileContents:
 
 def read_bytes(data: bytes, path: Path) -> FileContents:
     try:
-        if data.startswith(_GZIP):
+        if data.startswith(GZIP):
             data = gzip.decompress(data)
         text = data.decode(json.detect_encoding(data))
     except (OSError, EOFError, zlib.error) as error:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from calendar import monthrange
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from math import inf
 from typing import Any
 
 from msgspec import Struct
+
+from cds.errors import InputError
 
 DAY = 86_400.0
 _TICK = 0.001
@@ -50,6 +52,20 @@ class Clock:
             if text == "":
                 return None
             raise ValueError(f"{str(text)[:40]!r} is not a date") from None
+
+    def evaluation_time(self, text: str) -> datetime:
+        """A bare date means the end of that day. A time with no offset is in the site's zone."""
+        try:
+            at = datetime.fromisoformat(text.strip())
+        except ValueError:
+            raise InputError(
+                f"{text!r} is not a time; write 2024-06-15 or 2024-06-15T12:00:00Z"
+            ) from None
+        if not 1900 <= at.year <= 9000:
+            raise InputError(f"the year {at.year} is out of range")
+        if len(text.strip()) <= len("YYYY-MM-DD"):
+            at = datetime.combine(at, time(23, 59, 59))
+        return at if at.tzinfo else at.replace(tzinfo=self.zone)
 
     def _start(self, day: date) -> float:
         return datetime(day.year, day.month, day.day, tzinfo=self.zone).timestamp()

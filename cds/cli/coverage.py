@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from cds.analyst.coverage import Coverage
-from cds.analyst.overlay import overlay_text
+from cds.analyst.proposal import overlay_text
 from cds.analyst.searching import all_observations, sample_patients
 from cds.analyst.unmapped import Survey
 from cds.chart.grouping import PatientData
@@ -103,7 +103,7 @@ def _print_report(coverage: Coverage, survey: Survey, proposed: str) -> None:
     heading(f"{coverage.patients} patient{'s' * (coverage.patients != 1)}")
     rows = [("instrument", "applies", "settled", "most often blocked by")]
     for name, tally in coverage.tallies.items():
-        blockers = ", ".join(f"{each} ({n})" for each, n in tally.blockers.most_common(3))
+        blockers = ", ".join(f"{each} ({n})" for each, n in tally.commonest_blockers()[:3])
         rows.append((name, str(tally.applies), str(tally.settled), blockers))
     table(rows)
     if coverage.incomplete:

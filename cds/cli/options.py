@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,20 +21,13 @@ def base_url(text: str) -> BaseUrl:
     return BaseUrl(text)
 
 
-def evaluation_time(text: str | None, site: Site) -> datetime:
-    """A bare date means the end of that day. A time with no offset is in the site's zone."""
+def evaluation_time(text: str | None, site: Site, option: str = "--at") -> datetime:
     if text is None:
         return datetime.now(UTC).replace(microsecond=0)
     try:
-        at = datetime.fromisoformat(text.strip())
-    except ValueError:
-        problem = f"--at: {text!r} is not a time; write 2024-06-15 or 2024-06-15T12:00:00Z"
-        raise InputError(problem) from None
-    if not 1900 <= at.year <= 9000:
-        raise InputError(f"--at: the year {at.year} is out of range")
-    if len(text.strip()) <= len("YYYY-MM-DD"):
-        at = datetime.combine(at, time(23, 59, 59))
-    return at if at.tzinfo else at.replace(tzinfo=site.assessor.clock.zone)
+        return site.assessor.clock.evaluation_time(text)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
 
 
 at_option = click.option(

@@ -16,6 +16,8 @@ from cds.store import Store, StoreError
 @contextmanager
 def opened_store(config: Path | None) -> Iterator[Store]:
     address = read_config(config).database
+    if not config and not Path(address.removeprefix("sqlite:///")).exists():
+        raise InputError(f"database: there is no {address} here; give the service's --config")
     store = Store(address, config.parent if config else Path(), serving=False)
     try:
         store.database.migrate()

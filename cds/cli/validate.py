@@ -10,18 +10,21 @@ import click
 
 from cds.cli import options, population
 from cds.cli.output import heading, paragraph, print_json, table, warn
-from cds.errors import InputError
+from cds.errors import InputError, missing_extra
 from cds.instruments import find_instrument
 from cds.jsondata import Json
 from cds.population.pipeline import Run, export_files, score_export
 from cds.population.scratch import orderly_exit, whole_or_nothing
 from cds.scoring import Instrument
 from cds.site import Site, load_site
+from cds.validation.chop_outcome import ChopFollowUp
 from cds.validation.cohort import Cohort
-from cds.validation.follow_up import FROM_CHARTS, FollowUp
-from cds.validation.table import read_cohort
+from cds.validation.esex_outcome import EsexFollowUp
+from cds.validation.follow_up import FollowUp
+from cds.validation.spreadsheet import read_cohort
 from cds.validation.wording import tables
 
+_FROM_CHARTS = {each.instrument_id: each for each in (EsexFollowUp, ChopFollowUp)}
 _EXTRA = ("matplotlib", "numpy", "sklearn", "statsmodels")
 _EXPORT_SUFFIXES = (".ndjson", ".jsonl", ".json", ".gz")
 
@@ -56,7 +59,7 @@ def command(
     """
     instrument = find_instrument(name)
     if not all(map(find_spec, _EXTRA)):
-        raise InputError("cds validate needs its statistics libraries: pip install '.[validate]'")
+        raise missing_extra("cds validate", "validate")
     if out and out.suffix.casefold() != ".html":
         raise InputError(f"--out: {out} must end in .html")
     is_export = len(paths) > 1 or paths[0].is_dir() or paths[0].suffix.lower() in _EXPORT_SUFFIXES
@@ -85,23 +88,17 @@ def command(
         warn(warning)
 
 
-def _time(option: str, text: str | None, site: Site) -> datetime:
-    try:
-        return options.evaluation_time(text, site)
-    except InputError as error:
-        raise InputError(str(error).replace("--at", option, 1)) from None
-
-
 def _follow_up(instrument: Instrument, site: Site, index_date: str, until: str | None) -> FollowUp:
-    if instrument.id not in FROM_CHARTS:
-        problem = f"only the outcomes of {' and '.join(FROM_CHARTS)} can be read from charts"
+    if instrument.id not in _FROM_CHARTS:
+        problem = f"only the outcomes of {' and '.join(_FROM_CHARTS)} can be read from charts"
         raise InputError(f"{problem}; for {instrument.id}, give a CSV file")
     if instrument not in site.assessor.instruments:
         raise InputError(f"--config disables {instrument.id}; give one that does not")
-    index, end = _time("--index-date", index_date, site), _time("--until", until, site)
+    index = options.evaluation_time(index_date, site, "--index-date")
+    end = options.evaluation_time(until, site, "--until")
     is_a_day = len(index_date.strip()) <= len("YYYY-MM-DD")
     first = datetime.combine(index, time(), index.tzinfo) if is_a_day else index
-    job = FollowUp(instrument.id, index, first, end)
+    job = _FROM_CHARTS[instrument.id](index, first, end)
     if (needed := max(job.horizon, index)) > end:
         problem = f"follow-up must reach {needed.date()}, and the charts end by {end.date()}"
         raise InputError(f"--index-date: {problem}; give an earlier date")

@@ -1,8 +1,8 @@
-"""The demo page, which plays the EHR, and a calculator for each instrument."""
+"""The demo page, which plays the EHR."""
 
 from __future__ import annotations
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, datetime
 from urllib.parse import urlencode, urlsplit
 
 from flask import Blueprint, Flask, Response, abort, request
@@ -10,11 +10,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from msgspec.json import encode
 
+from cds.demo.calculators import calculators
 from cds.demo.patients import demo_patients
 from cds.demo.workspace import Workspace
 from cds.errors import InputError
-from cds.form.snapshot import Snapshot
-from cds.form.worksheet import Worksheet
 from cds.limits import MAX_BODY_BYTES
 from cds.service.app import create_app
 from cds.service.bedside.pages import Pages
@@ -32,7 +31,7 @@ def create_demo_app(options: Options) -> Flask:
     service = app.extensions["cds"]
     pages = Pages(service, "cds.demo")
     app.register_blueprint(_ehr(service, pages))
-    app.register_blueprint(_calculators(service, pages))
+    app.register_blueprint(calculators(service, pages))
     return app
 
 
@@ -80,7 +79,8 @@ def _ehr(service: Service, pages: Pages) -> Blueprint:
         request.max_content_length = MAX_BODY_BYTES
         if not (file := request.files.get("chart")):
             raise InputError("Choose a file first.")
-        at = _end_of(request.form["day"]) if request.form.get("day") else pinned_at
+        day = request.form.get("day")
+        at = service.site.assessor.clock.evaluation_time(day) if day else pinned_at
         return opened(Workspace(service, file.filename or "chart", file.read(), at))
 
     @routes.get("/demo/chart/<workspace_id>")
@@ -111,36 +111,3 @@ def _ehr(service: Service, pages: Pages) -> Blueprint:
 def _hook() -> str:
     asked = request.args.get("hook")
     return asked if asked and asked in HOOKS.values() else "patient-view"
-
-
-def _end_of(day: str) -> datetime:
-    try:
-        if (parsed := date.fromisoformat(day)).year not in range(1900, 9000):
-            raise ValueError
-    except ValueError:
-        raise InputError("The date must be written as 2024-06-15.") from None
-    return datetime.combine(parsed, time(23, 59, 59), UTC)
-
-
-def _calculators(service: Service, pages: Pages) -> Blueprint:
-    routes = Blueprint("calculators", __name__, url_prefix="/demo/calc")
-    assessor = service.site.assessor
-    instruments = {each.id: each for each in assessor.instruments}
-
-    def worksheet(instrument_id: str) -> Worksheet:
-        if instrument_id not in instruments:
-            abort(404, "There is no such instrument.")
-        snapshot = Snapshot([instrument_id])
-        return Worksheet(assessor, snapshot, request.form.to_dict(), calculator=True)
-
-    @routes.route("/<instrument_id>", methods=["GET", "POST"])
-    def calculator(instrument_id: str) -> Response:
-        sheet, address = worksheet(instrument_id), f"/demo/calc/{instrument_id}"
-        values = {"sheet": sheet, "instrument": instruments[instrument_id], "failure": ""}
-        return pages.page("calculator.html", 200, address=address, **values)
-
-    @routes.post("/<instrument_id>/preview")
-    def preview(instrument_id: str) -> Response:
-        return pages.preview(worksheet(instrument_id))
-
-    return routes

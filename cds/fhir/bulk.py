@@ -15,6 +15,7 @@ from urllib.parse import quote
 import requests
 from msgspec import Struct, json
 
+from cds.chart.files import GZIP
 from cds.errors import InputError
 from cds.fhir.bulk_http import (
     ACCEPT_JSON,
@@ -238,7 +239,7 @@ def _is_rest_of_file(response: requests.Response, have: int) -> bool:
 
 def _is_gzip(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
+        return file.read(2) == GZIP
 
 
 def _has_lines(path: Path, promised: int | None) -> bool:

@@ -1,15 +1,11 @@
 """ACT: the Asthma Control Test. Its questions are copyrighted, so only the total is taken."""
 
-from cds.instruments.gina_control import REVIEW
-from cds.instruments.inputs import ASTHMA
-from cds.instruments.symptom_control import SymptomControl
+from cds.instruments.symptom_control import REVIEW, STEP_UP, SymptomControl
 from cds.scoring import (
     Band,
     Formula,
-    Needs,
     Number,
     Outcome,
-    Topic,
     Urgency,
     at_least,
     between,
@@ -36,7 +32,6 @@ class Act(SymptomControl):
     id = "act"
     name = "ACT"
     title = "Asthma Control Test"
-    topic = Topic.ASTHMA_CONTROL
     rank = 20
 
     citation = "Nathan et al., J Allergy Clin Immunol 2004;113:59"
@@ -45,9 +40,7 @@ class Act(SymptomControl):
 
     population = "Diagnosed asthma, from age 12."
     ages = at_least(12)
-    criteria = (Needs(ASTHMA, otherwise="no asthma diagnosis"),)
 
-    subject = "symptom control"
     out_of = 25
     required = (ACT_TOTAL,)
     rule = Formula(classify, ACT_TOTAL, bands=list(LOWEST_TOTALS))
@@ -63,7 +56,7 @@ class Act(SymptomControl):
             id="not-well-controlled",
             label="not well controlled",
             urgency=Urgency.ACT,
-            action="Check technique, adherence and triggers; consider a step up",
+            action=STEP_UP,
             advice=f"At 16 to 19, review. {REVIEW}",
         ),
         Band(

@@ -69,6 +69,7 @@ def _class(number: int, urgency: Urgency) -> Band:
 class Bap65(Instrument):
     id = "bap-65"
     name = "BAP-65"
+    score_name = "BAP-65 score"
     title = "BAP-65 class of a COPD exacerbation"
     topic = Topic.COPD_EXACERBATION
     rank = 20
@@ -103,9 +104,6 @@ class Bap65(Instrument):
     def tells(self, assessment: Assessment) -> bool:
         """Age alone rules out one class, which says nothing."""
         return len(assessment.scores) < 4
-
-    def score_text(self, assessment: Assessment) -> str:
-        return super().score_text(assessment).replace(self.name, f"{self.name} score")
 
     def remarks(self, assessment: Assessment) -> Iterator[str]:
         rates = [VENTILATION[self.bands.index(band)] for band in assessment.bands]

@@ -111,6 +111,7 @@ _FLOW_ROWS = {**{at_least(limit): limit for limit in _LIMITS}, OTHERWISE: 0}
 class Chop(Instrument):
     id = "chop"
     name = "CHOP"
+    score_name = "CHOP group"
     title = "CHOP classification tree for admission in acute asthma"
     topic = Topic.ACUTE_ASTHMA
 
@@ -165,9 +166,6 @@ class Chop(Instrument):
 
     def finding(self, assessment: Assessment) -> str:
         return f"{assessment.risk_text} risk of admission ({self.score_text(assessment)})"
-
-    def score_text(self, assessment: Assessment) -> str:
-        return super().score_text(assessment).replace(self.name, f"{self.name} group")
 
     def remarks(self, assessment: Assessment) -> Iterator[str]:
         cohorts = [COHORTS[int(group)] for group in assessment.scores]

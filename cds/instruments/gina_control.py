@@ -1,7 +1,6 @@
 """GINA's assessment of symptom control. The wording is ours."""
 
-from cds.instruments.inputs import ASTHMA
-from cds.instruments.symptom_control import SymptomControl
+from cds.instruments.symptom_control import REVIEW, STEP_UP, SymptomControl
 from cds.scoring import (
     NO,
     OTHERWISE,
@@ -9,15 +8,11 @@ from cds.scoring import (
     Band,
     Flag,
     Item,
-    Needs,
     Points,
-    Topic,
     Urgency,
     at_least,
     at_most,
 )
-
-REVIEW = "Check the diagnosis, inhaler technique, adherence and triggers, then consider a step up."
 
 
 def _sign(id: str, label: str, question: str, how: str = "") -> Flag:
@@ -51,7 +46,6 @@ class GinaControl(SymptomControl):
     id = "gina-control"
     name = "GINA"
     title = "GINA assessment of asthma symptom control"
-    topic = Topic.ASTHMA_CONTROL
     rank = 10
 
     citation = "Global Initiative for Asthma, strategy report, 2014 onward"
@@ -60,9 +54,7 @@ class GinaControl(SymptomControl):
 
     population = "Diagnosed asthma, from age 6."
     ages = at_least(6)
-    criteria = (Needs(ASTHMA, otherwise="no asthma diagnosis"),)
 
-    subject = "symptom control"
     out_of = 4
     rule = Points(
         Item(DAYTIME_SYMPTOMS, {YES: 1, NO: 0}),
@@ -87,14 +79,14 @@ class GinaControl(SymptomControl):
             id="partly-controlled",
             label="partly controlled",
             urgency=Urgency.ACT,
-            action="Check technique, adherence and triggers; consider a step up",
+            action=STEP_UP,
             advice=REVIEW,
         ),
         Band(
             id="uncontrolled",
             label="uncontrolled",
             urgency=Urgency.ACT,
-            action="Check technique, adherence and triggers; consider a step up",
+            action=STEP_UP,
             advice=REVIEW,
         ),
     )

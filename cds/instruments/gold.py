@@ -75,11 +75,15 @@ def _not_recorded(fact: Fact) -> bool:
     """A result that could not be used or fetched may well be high. An expired one is none."""
     if fact.value is not None or fact.date or fact.gap:
         return False
-    return not fact.note or "too old" in fact.note
+    return not fact.note or fact.expired
 
 
 def _groups(assessment: Assessment) -> list[str]:
-    return [band.label[-1] for band in assessment.bands if band.id != "no-obstruction"]
+    return [
+        band.id.removeprefix("group-").upper()
+        for band in assessment.bands
+        if band.id != "no-obstruction"
+    ]
 
 
 def _obstructed(assessment: Assessment) -> bool:
@@ -89,6 +93,7 @@ def _obstructed(assessment: Assessment) -> bool:
 class Gold(Instrument):
     id = "gold"
     name = "GOLD"
+    score_name = "GOLD grade"
     title = "GOLD grade and group"
     topic = Topic.STABLE_COPD
     rank = 10
@@ -178,7 +183,7 @@ class Gold(Instrument):
         score = assessment.score
         if not score or score == (1, 4):
             return self.name
-        return super().score_text(assessment).replace(self.name, f"{self.name} grade")
+        return super().score_text(assessment)
 
     def _verdict(self, assessment: Assessment) -> str:
         groups = f"group {listing(_groups(assessment), 'or')}"

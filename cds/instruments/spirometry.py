@@ -25,6 +25,7 @@ from cds.scoring import (
     between,
 )
 from cds.scoring.rules import Spread, is_open
+from cds.wording import from_to
 
 AGE_AT_TEST = Number(
     id="age_at_test",
@@ -76,7 +77,7 @@ def pattern(low_fev1: bool, low_fvc: bool, low_ratio: bool) -> str:
     return "isolated-low-fev1" if low_fev1 else "normal"
 
 
-class Case(NamedTuple):
+class Corner(NamedTuple):
     band: str
     fev1_z: float
     fvc_z: float
@@ -84,7 +85,7 @@ class Case(NamedTuple):
     percent_predicted: float
 
 
-def _cases(fact: Callable[[Input], Fact]) -> list[Case]:
+def _cases(fact: Callable[[Input], Fact]) -> list[Corner]:
     """One for exact values. For bounded ones, enough to reach every pattern and extreme."""
     age, height, fev1s, fvcs = (e.possible(fact(e)) for e in (AGE_AT_TEST, HEIGHT, FEV1, FVC))
     cases = []
@@ -97,7 +98,7 @@ def _cases(fact: Callable[[Input], Fact]) -> list[Case]:
             for fev1 in _around(fev1s, least_fev1, least_ratio * fvc):
                 z = of_fev1.z(fev1), of_fvc.z(fvc), of_ratio.z(fev1 / fvc)
                 band = pattern(*(each < gli.LOW_Z for each in z))
-                cases.append(Case(band, *z, 100 * fev1 / of_fev1.predicted))
+                cases.append(Corner(band, *z, 100 * fev1 / of_fev1.predicted))
     return cases
 
 
@@ -115,12 +116,12 @@ class _Patterns:
         return Spread.of(outcomes, missing if len(outcomes) > 1 else [])
 
 
-def _severity(cases: list[Case]) -> str:
+def _severity(cases: list[Corner]) -> str:
     scores = [case.fev1_z for case in cases]
     ends = (
         next(s for s, span in SEVERITIES.items() if z in span) for z in (max(scores), min(scores))
     )
-    return " to ".join(dict.fromkeys(ends))
+    return from_to(ends)
 
 
 def _ends(values: Iterable[float], digits: int) -> float | str:
@@ -142,6 +143,7 @@ def _low_fvc(id: str, label: str) -> Band:
 class Spirometry(Instrument):
     id = "spirometry"
     name = "Spirometry"
+    score_name = "FEV1 z"
     title = "Spirometry by GLI Global 2022 and ERS/ATS 2022"
     topic = Topic.LUNG_FUNCTION
     rank = 10
@@ -205,9 +207,6 @@ class Spirometry(Instrument):
             "fvc_z": _ends((case.fvc_z for case in cases), 2),
             "fev1_fvc_z": _ends((case.ratio_z for case in cases), 2),
         }
-
-    def score_text(self, assessment: Assessment) -> str:
-        return super().score_text(assessment).replace(self.name, "FEV1 z")
 
     def headline(self, assessment: Assessment) -> str:
         return f"{self.name}: {self.finding(assessment)}"

@@ -2,7 +2,12 @@
 
 from functools import cached_property
 
-from cds.scoring import Assessment, Flag, Input, Instrument
+from cds.instruments.inputs import ASTHMA
+from cds.scoring import Assessment, Flag, Input, Instrument, Needs, Topic
+
+STEP_UP = "Check technique, adherence and triggers; consider a step up"
+REVIEW = "Check the diagnosis, inhaler technique, adherence and triggers, then consider a step up."
+
 
 RECENT_ATTACK = Flag(id="recent_asthma_attack", label="asthma attack or stay in the last 3 months")
 
@@ -17,6 +22,10 @@ def _overtaken_on(assessment: Assessment) -> str | None:
 
 
 class SymptomControl(Instrument):
+    topic = Topic.ASTHMA_CONTROL
+    criteria = (Needs(ASTHMA, otherwise="no asthma diagnosis"),)
+    subject = "symptom control"
+
     @cached_property
     def chart_inputs(self) -> tuple[Input, ...]:
         return (*super().chart_inputs, RECENT_ATTACK)

@@ -30,7 +30,7 @@ class Picker:
         self.evidence = evidence
         self.window = window
         self._set_aside: set[SetAside] = set()
-        self._why = (-inf, "")  # why the newest candidate was not used
+        self._why = (-inf, "", "")  # the newest candidate not used: its time, a note, the reason
 
     def set_aside(self, ref: str, reason: str, when: Moment | None = None) -> None:
         """With `when`, the reason may also explain on a card why the input is unknown."""
@@ -39,14 +39,18 @@ class Picker:
         if when and when.latest >= self._why[0]:
             day = self.evidence.chart.clock.day(when)
             note = f"{f'the result of {day}' if day else 'a result'} was set aside: {reason}"
-            self._why = max(self._why, (when.latest, note))
+            self._why = max(self._why, (when.latest, note, reason))
+
+    @property
+    def too_old(self) -> str:
+        return f"too old, over {self.window}"
 
     def outside_window(self, when: Moment) -> str | None:
         if when.earliest > self.evidence.now:
             return FUTURE
         since = self.evidence.start_of(self.window) if self.window else -inf
         if when.latest < since:
-            return f"too old, over {self.window}"
+            return self.too_old
         if when.vague and when.earliest < since and when is not ANY_TIME:
             return "its date is too vague"
         return None
@@ -160,7 +164,7 @@ class Picker:
     def finish(self, fact: Fact) -> Fact:
         """Attach what was set aside."""
         if fact.value is None and not fact.unable and not fact.note and self._why[1]:
-            fact = replace(fact, note=self._why[1])
+            fact = replace(fact, note=self._why[1], expired=self._why[2] == self.too_old)
         if self._set_aside:
             everything = {*self._set_aside, *fact.set_aside}
             unused = (each for each in everything if each.source not in fact.source)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
+from cds.chart.files import GZIP
 from cds.chart.resources import UNREADABLE
 from cds.errors import InputError
 from cds.limits import MAX_BODY_BYTES
@@ -57,7 +58,7 @@ def plan(files: Sequence[Path], folder: Path, workers: int) -> Iterator[list[Pie
 def _cut(file: Path, folder: Path, fair_share: float) -> Iterator[Piece]:
     size, path = file.stat().st_size, file.absolute()
     with file.open("rb") as stream:
-        gzipped = stream.read(2) == b"\x1f\x8b"
+        gzipped = stream.read(2) == GZIP
         if _may_be_document(file) and size <= MAX_BODY_BYTES:
             yield Piece(file, path, size, gzipped=gzipped)
         elif not gzipped:

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cds.errors import InputError
+from cds.errors import InputError, missing_extra
 
 T = TypeVar("T")
 Arguments = tuple[Any, ...]
@@ -88,7 +88,7 @@ def cluster_workers(address: str, shared: Iterable[Path]) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install '.[cluster]'") from None
+        raise missing_extra("--scheduler", "cluster") from None
     connect: Callable[..., Any] = distributed.Client
     try:
         client = connect(address, timeout=_CLUSTER_SECONDS, set_as_default=False)

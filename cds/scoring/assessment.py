@@ -15,7 +15,7 @@ from cds.scoring.facts import Fact, Facts, Value
 from cds.scoring.inputs import Input, Number
 from cds.scoring.rules import Range, Spread
 from cds.scoring.spans import Span
-from cds.wording import listing, percent
+from cds.wording import from_to, listing, percent
 
 if TYPE_CHECKING:
     from cds.scoring.instrument import Instrument
@@ -79,7 +79,7 @@ class Assessment(Struct):
 
     @property
     def risk_text(self) -> str:
-        return " to ".join(dict.fromkeys(map(percent, self.risk or ())))
+        return from_to(map(percent, self.risk or ()))
 
     @property
     def bands_text(self) -> str:

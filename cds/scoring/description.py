@@ -8,7 +8,7 @@ from cds.scoring.inputs import Input
 from cds.scoring.instrument import Instrument
 from cds.scoring.items import Item
 from cds.scoring.points import Points
-from cds.wording import percent
+from cds.wording import from_to, percent
 
 
 def describe(instrument: Instrument) -> Json:
@@ -60,7 +60,7 @@ def _band(band: Band, instrument: Instrument) -> Json:
     return without_empty(
         id=band.id,
         label=band.label,
-        scores=" to ".join(dict.fromkeys(str(end.score) for end in ends)),
-        risk=" to ".join(dict.fromkeys(percent(end.risk) for end in ends if end.risk is not None)),
+        scores=from_to(str(end.score) for end in ends),
+        risk=from_to(percent(end.risk) for end in ends if end.risk is not None),
         advice=band.advice,
     )

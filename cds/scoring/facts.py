@@ -35,6 +35,7 @@ class Fact(Struct, frozen=True, gc=False, omit_defaults=True):
     note: str | None = None  # how the value was derived, or why it is not known
     author: str | None = None  # the person who gave the answer
     unable: bool = False  # the patient could not complete the test
+    expired: bool = False  # its latest result is too old
     gap: bool = False  # part of the chart that bears on it could not be read
     set_aside: tuple[SetAside, ...] = ()
 

@@ -25,11 +25,12 @@ class Instrument:
 
     id: str
     name: str  # as it reads on a card
+    score_name = ""  # before a score, where that is not its name
     title: str
     version = "1"  # raise it when any patient's result would change
     topic: Topic
     rank = 50  # on a card, the lower rank leads when urgency is equal
-    supporting = False  # it leads a card, or has tests ordered, only once it has something to say
+    supporting = False  # it leads only when it calls for action, and orders tests only if telling
     judges = ""  # on a card, only instruments that judge the same thing can disagree
     mapping: Path | None = None  # for an instrument from another package
 
@@ -166,11 +167,12 @@ class Instrument:
 
     def score_text(self, assessment: Assessment) -> str:
         """Such as "ESEx 2-4/6"."""
+        name = self.score_name or self.name
         if not (score := assessment.score):
-            return self.name
+            return name
         low, high = f"{score.min:g}", f"{score.max:g}"
         ends = low if low == high else f"{low}{'-' if self.out_of else ' to '}{high}"
-        return f"{self.name} {ends}/{self.out_of}" if self.out_of else f"{self.name} {ends}"
+        return f"{name} {ends}/{self.out_of}" if self.out_of else f"{name} {ends}"
 
     def action(self, assessment: Assessment) -> str:
         return assessment.lowest_band.action

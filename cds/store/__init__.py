@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from pathlib import Path
 
 from cds.errors import InputError
@@ -38,9 +39,15 @@ class Store:
         """Bring the schema up to date, and return the key that signs links."""
         self.database.migrate()
         try:
-            return self.sessions.signing_key()
+            return self._signing_key()
         except StoreError as error:
             raise InputError(f"database: it cannot be written to: {error}") from None
+
+    def _signing_key(self) -> str:
+        """Made once, and shared by every worker and node."""
+        insert = "INSERT INTO secrets (name, value) VALUES ('links', :value) ON CONFLICT DO NOTHING"
+        self.database.query(insert, {"value": secrets.token_urlsafe(32)})
+        return str(self.database.query("SELECT value FROM secrets WHERE name = 'links'")[0][0])
 
     def knows_of(self, chart: ChartKey) -> bool:
         """Whether any answer or feedback is kept. One query then spares most calls two."""

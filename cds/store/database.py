@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from cds.errors import InputError
+from cds.errors import InputError, missing_extra
 from cds.store.schema import migrate
 
 _PATIENCE_SECONDS = 2
@@ -138,4 +138,4 @@ def _postgresql(url: URL, impatient: bool) -> Engine:
             },
         )
     except ImportError:
-        raise InputError("database: PostgreSQL needs: pip install '.[postgres]'") from None
+        raise missing_extra("database: PostgreSQL", "postgres") from None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from base64 import urlsafe_b64encode
 from hashlib import sha256
 from time import time
@@ -20,12 +19,6 @@ def _locate(key: str) -> tuple[dict[str, object], Fernet]:
 class Sessions:
     def __init__(self, database: Database) -> None:
         self._database = database
-
-    def signing_key(self) -> str:
-        """Made once, and shared by every worker and node."""
-        insert = "INSERT INTO secrets (name, value) VALUES ('links', :value) ON CONFLICT DO NOTHING"
-        self._database.query(insert, {"value": secrets.token_urlsafe(32)})
-        return str(self._database.query("SELECT value FROM secrets WHERE name = 'links'")[0][0])
 
     def start(self, key: str, content: bytes, seconds: float) -> None:
         """An entry that is already there keeps its content, and lasts longer."""

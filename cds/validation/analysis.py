@@ -14,8 +14,9 @@ from cds.jsondata import Json, without_empty
 from cds.scoring import Instrument
 from cds.validation import measures
 from cds.validation.cohort import NO_OUTCOME, Cohort
+from cds.validation.patients import Floats, Patients, tabulate
 from cds.validation.published import STUDIES
-from cds.validation.scale import Floats, Patients, Scale, choose_scale, tabulate
+from cds.validation.scale import Scale, choose_scale
 
 ENOUGH_EVENTS = 100  # the usual rule of thumb for an external validation, and as many without
 _MOST_LEVELS = 30
@@ -40,7 +41,6 @@ def analyse(instrument: Instrument, cohort: Cohort) -> Json:
         n=len(everyone),
         events=int(everyone.event.sum()),
         n_exact=len(exact),
-        events_exact=int(exact.event.sum()),
         n_unsettled=unsettled,
         left_out=dict(sorted(cohort.left_out.items())),
         ranked_by=scale.kind,
@@ -78,7 +78,7 @@ def _estimates(exact: Patients, scale: Scale, has_risk: bool) -> Json:
         figures |= {
             "nagelkerke_r2_as_published": measures.nagelkerke(event, risk),
             "brier": brier,
-            "scaled_brier": 1 - brier / (rate * (1 - rate)),
+            "scaled_brier": _scaled(brier, rate),
             "observed": rate,
             "predicted": float(risk.mean()),
             "calibration_intercept": intercept.value,
@@ -95,6 +95,10 @@ def _estimates(exact: Patients, scale: Scale, has_risk: bool) -> Json:
     return figures
 
 
+def _scaled(brier: float, rate: float) -> float:
+    return 1 - brier / (rate * (1 - rate))
+
+
 def _bounds(everyone: Patients, has_risk: bool) -> Json:
     """The least and greatest values over all that the unsettled scores could be."""
     event = everyone.event
@@ -105,7 +109,7 @@ def _bounds(everyone: Patients, has_risk: bool) -> Json:
         briers = [float(brier_score_loss(event, each)) for each in risks]
         rate = float(event.mean())
         bounds["brier"] = briers[::-1]
-        bounds["scaled_brier"] = [1 - each / (rate * (1 - rate)) for each in briers]
+        bounds["scaled_brier"] = [_scaled(each, rate) for each in briers]
         bounds["calibration_intercept"] = [
             measures.calibration_intercept(event, each).value
             for each in (everyone.most_risk, everyone.least_risk)

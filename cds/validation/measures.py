@@ -11,7 +11,7 @@ from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.stats.proportion import proportion_confint
 
-from cds.validation.scale import Flags, Floats
+from cds.validation.patients import Flags, Floats
 
 RESAMPLES = 2000
 _SEED = 0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cds.jsondata import Json
-from cds.wording import capital
+from cds.wording import capital, from_to
 
 _ABSENT = "-"
 _MEASURES = {
@@ -32,7 +32,7 @@ def _show(value: float | Sequence[float] | None, form: str = ".3f") -> str:
     if value is None:
         return _ABSENT
     ends = value if isinstance(value, Sequence) else [value]
-    return " to ".join(dict.fromkeys(format(end, f"z{form}") for end in ends))
+    return from_to(format(end, f"z{form}") for end in ends)
 
 
 def _share(value: float | Sequence[float] | None) -> str:
@@ -122,4 +122,9 @@ def _levels(report: Json) -> Table:
     if (shift := report.get("recalibrated_intercept")) is None:
         return _table("By level", header, rows)
     note = f"Recalibrated log odds = published log odds {shift:+z.3f}. This is fitted to the same "
-    return _table("Recalibrated intercept", header, rows, f"{note}patients; cards do not change.")
+    return _table(
+        "By level, with a recalibrated intercept",
+        header,
+        rows,
+        f"{note}patients; cards do not change.",
+    )

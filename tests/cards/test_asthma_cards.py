@@ -2,8 +2,16 @@
 
 import pytest
 
-from cds.demo.builder import ACT, ASTHMA, ASTHMA_ATTACK, ECZEMA, IGE_MITE, loinc, snomed
-from tests.support.charts import assessed, asthma_attack, cards_of, person, span, wheezy_child
+from cds.demo.builder import ACT, ASTHMA, ASTHMA_ATTACK, ECZEMA, loinc, snomed
+from tests.support.charts import (
+    IGE_MITE,
+    assessed,
+    asthma_attack,
+    cards_of,
+    person,
+    span,
+    wheezy_child,
+)
 
 SIGNS = ("daytime_symptoms", "night_waking", "reliever_use", "activity_limited")
 

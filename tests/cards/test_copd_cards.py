@@ -10,7 +10,6 @@ from cds.demo.builder import (
     COPD_EXACERBATION,
     HEART_RATE,
     HEIGHT,
-    MMRC,
     PREDNISONE,
     WEIGHT,
     loinc,
@@ -21,6 +20,7 @@ from cds.errors import InputError
 from cds.scoring import Fact, KnownFacts
 from tests.support.charts import (
     AT,
+    MMRC,
     assessed,
     cards_of,
     copd_patient,

@@ -8,12 +8,19 @@ from cds.demo.builder import (
     ASTHMA_ATTACK,
     COPD_EXACERBATION,
     HEART_RATE,
-    MMRC,
     PEAK_FLOW,
     loinc,
     snomed,
 )
-from tests.support.charts import assessed, asthma_attack, cards_of, copd_patient, person, value_of
+from tests.support.charts import (
+    MMRC,
+    assessed,
+    asthma_attack,
+    cards_of,
+    copd_patient,
+    person,
+    value_of,
+)
 
 PH, COMA_SCORE = loinc("2744-1"), loinc("9269-2")
 

@@ -135,7 +135,7 @@ def test_a_course_may_belong_to_a_stay_that_could_not_be_read():
 def test_a_count_says_that_it_assumes_no_answer_among_those_not_read(name, gap):
     fact = fact_with_gap(copd_patient(), gap, name)
     assert fact.value == 0
-    assert "no larger count in the search that failed" in fact.assumed
+    assert fact.assumed == "none, though earlier answers could not be read"
 
 
 def test_one_diagnosis_is_not_counted_again_for_each_visit_that_cites_it():

@@ -8,8 +8,6 @@ from cds.demo.builder import (
     COPD_EXACERBATION,
     ECZEMA,
     IGE_CAT,
-    IGE_DOG,
-    IGE_MITE,
     WHEEZE,
     coded,
     direct,
@@ -18,6 +16,8 @@ from cds.demo.builder import (
     snomed,
 )
 from tests.support.charts import (
+    IGE_DOG,
+    IGE_MITE,
     assessed,
     copd_patient,
     person,

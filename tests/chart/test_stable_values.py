@@ -10,7 +10,6 @@ from cds.demo.builder import (
     FEV1,
     FVC,
     HEIGHT,
-    MMRC,
     PREDNISONE,
     SIT_TO_STAND,
     WALK,
@@ -22,6 +21,7 @@ from cds.demo.builder import (
 )
 from tests.support.charts import (
     AT,
+    MMRC,
     assessed,
     cards_of,
     copd_patient,

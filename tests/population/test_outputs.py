@@ -127,7 +127,7 @@ def test_population_needs_no_extra():
         ("export --out nowhere/a.csv", "cannot be written"),
         ("export --out export/Patient.ndjson", "part of the export"),
         ("export --out a.csv --work-dir nowhere", "not a folder"),
-        ("export --out a.csv --scheduler tcp://127.0.0.1:1", "pip install '.[cluster]'"),
+        ("export --out a.csv --scheduler tcp://127.0.0.1:1", "pip install -e '.[cluster]'"),
         ("absent.ndjson --out a.csv", "no such file"),
     ],
 )

@@ -16,12 +16,15 @@ from cds.demo.builder import (
     WALK,
     WHEEZE,
     ChartBuilder,
+    loinc,
+    snomed,
 )
 from cds.explain import explain
 from cds.site import load_site
 
 AT = datetime(2025, 3, 10, 15, tzinfo=UTC)
 AT_TEXT = "2025-03-10T15:00:00Z"
+IGE_DOG, IGE_MITE, MMRC = loinc("6098-8"), loinc("6096-2"), snomed("870179002")
 default_site = cache(load_site)
 
 

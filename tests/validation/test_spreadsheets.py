@@ -3,7 +3,7 @@ import re
 import pytest
 
 from cds.instruments import find_instrument
-from cds.validation.table import read_cohort
+from cds.validation.spreadsheet import read_cohort
 
 HEADER = "name,copd_admissions,six_minute_walk,five_sit_to_stand,outcome\n"
 CLEAN = HEADER + "Zoë,0,400,15.5,0\nAl,1,224.5,10,1\nBo,2,,25,1\nCy,0,350,15,0\n"
@@ -66,3 +66,9 @@ def test_a_misspelt_column_is_named(validate):
     report = validate("esex", CLEAN.replace("six_minute_walk", "walk"))
     assert any("six_minute_walk" in each for each in report["warnings"])
     assert "walk" in report["notes"][0]
+
+
+def test_a_column_named_age_serves_an_instrument_with_an_age_of_its_own(tmp_path):
+    path = tmp_path / "cohort.csv"
+    path.write_text("age,sex,height,fev1,fvc,outcome\n60,m,175,2,3.5,1\n")
+    assert read_cohort(path, find_instrument("spirometry")).warnings == []

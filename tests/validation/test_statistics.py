@@ -14,7 +14,7 @@ from cds.scoring import Band, Formula, Instrument, Number, Outcome, Urgency, bet
 from cds.validation.analysis import analyse
 from cds.validation.cohort import Case, Cohort, Prediction, possible_outcomes
 from cds.validation.page import render
-from cds.validation.table import read_cohort
+from cds.validation.spreadsheet import read_cohort
 
 # Admitted, and patients, in each group: Tsai et al., Am J Emerg Med 2010;28:803.
 DERIVATION = ((84, 957), (11, 97), (12, 92), (50, 195), (44, 171), (20, 73), (114, 240))
@@ -237,7 +237,7 @@ def test_the_report_has_three_curves_beside_the_published_figures(cds, write):
 def test_without_the_extra_it_says_how_to_install_it(cds, monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn", None)
     done = cds("validate", "esex", "cohort.csv")
-    assert done.exit_code == 2 and "pip install '.[validate]'" in done.stderr
+    assert done.exit_code == 2 and "pip install -e '.[validate]'" in done.stderr
 
 
 def test_gold_is_ranked_by_its_group_and_not_its_grade(validate):

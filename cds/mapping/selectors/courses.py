@@ -93,7 +93,7 @@ class ModerateExacerbations(Selector, frozen=True, kw_only=True):
             most = max(most, _most_episodes(used, apart))
         for sign in signs:
             if sign.when.latest < since:
-                picker.set_aside(sign.ref, f"too old, over {self.within}")
+                picker.set_aside(sign.ref, picker.too_old)
         gaps = counting_gaps(evidence) + evidence.chart.gaps("MedicationRequest")
         fact = Fact(
             Span(fewest, inf if gaps else most).simplest() if fewest or not gaps else None,

@@ -33,7 +33,8 @@ from cds.mapping.windows import Window
 from cds.scoring import Fact, Flag, Input, Number, Span, at_least
 
 _ANSWER_COVERS_GAPS = 30 * DAY
-_NO_ANSWER = "no larger count in the search that failed"
+_NO_ANSWER = "no more in earlier answers that could not be read"
+_NONE_AT_ALL = "none, though earlier answers could not be read"
 NO_STAY = "none, as none is on the chart"
 
 
@@ -57,6 +58,14 @@ def note_unused_encounters(picker: Picker, disease: str) -> None:
             picker.set_aside(each.ref, each.problem or future or "not a hospital stay")
 
 
+def _unanswered(chart: Fact) -> Fact:
+    return (
+        replace(chart, assumed=_NONE_AT_ALL)
+        if chart.assumed == NO_STAY
+        else assuming(chart, _NO_ANSWER)
+    )
+
+
 def merge_count(chart: Fact, answer: Fact, evidence: Evidence, told_as: Sequence[str]) -> Fact:
     """The larger of the two. An answer settles only the doubts that it can have known of."""
     counted, told = chart.span, answer.span
@@ -64,7 +73,7 @@ def merge_count(chart: Fact, answer: Fact, evidence: Evidence, told_as: Sequence
         unread = evidence.chart.gaps("QuestionnaireResponse") or evidence.chart.gaps(
             "Observation", told_as
         )
-        return assuming(chart, _NO_ANSWER) if unread and counted and not chart.gap else chart
+        return _unanswered(chart) if unread and counted and not chart.gap else chart
     lately = evidence.chart.clock.date(evidence.now - _ANSWER_COVERS_GAPS).isoformat()
     if (answer.date or "") >= (lately if chart.gap else chart.date or ""):
         counted = Span.of(counted.low if counted else 0)
@@ -109,7 +118,7 @@ class Admissions(Selector, frozen=True, kw_only=True):
                 certain = stay.certain and cause is Cause.EXACERBATION
                 events.append(Event(stay.start, stay.until, certain))
             if cause is Cause.OTHER or stay.start.latest < since:
-                old = stay.start.latest < since and f"too old, over {self.within}"
+                old = stay.start.latest < since and picker.too_old
                 for ref in stay.refs:
                     picker.set_aside(ref, old or "a stay for another reason")
             else:

@@ -12,7 +12,7 @@ from msgspec.json import decode, encode
 from cds.fhir.addresses import BaseUrl
 from cds.fhir.client import FhirError, FhirServer, Reply
 from cds.form.kept import without_items
-from cds.form.questionnaires import response, response_items
+from cds.form.responses import response, response_items
 from cds.form.snapshot import Snapshot
 from cds.form.worksheet import Worksheet
 from cds.jsondata import Json

@@ -13,15 +13,13 @@ from itertools import islice
 from pathlib import Path
 
 from cds.errors import InputError
-from cds.instruments.inputs import SEX
-from cds.scoring import AGE, Flag, Instrument, Number, Points, Tree
-from cds.scoring.inputs import split_number
-from cds.validation.cohort import NO_OUTCOME, OUTSIDE, Case, Cohort, Prediction, possible_outcomes
+from cds.scoring import AGE, Flag, Instrument
+from cds.validation.cohort import NO_OUTCOME, OUTSIDE, Case, Cohort, Prediction
+from cds.validation.predictions import predict_from
 
 MAX_CSV_BYTES = 256 << 20
 _MOST_TITLE_ROWS = 50
 _BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "unknown", "missing", ".", "-", "?"}
-_SEXES = {"f": "female", "m": "male"}
 _WHOLE_WITH_ZEROS = re.compile(r"([01])[.,]0+")
 _EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?e[+-]\d\d", re.A | re.I)
 _OUTCOME = Flag(id="outcome", label="outcome")
@@ -39,7 +37,9 @@ def read_cohort(path: Path, instrument: Instrument) -> Cohort:
         cohort = Cohort(path.name)
         _describe_columns(cohort, names, wanted, instrument)
         # A cohort repeats the same few rows, so each is scored once.
-        predict = cache(lambda *cells: _predict(instrument, dict(zip(wanted, cells, strict=True))))
+        predict = cache(
+            lambda *cells: predict_from(instrument, dict(zip(wanted, cells, strict=True)))
+        )
         places = [names.index(name) for name in ("outcome", *wanted)]
         for line, cells in rows:
             try:
@@ -118,7 +118,8 @@ def _describe_columns(
 ) -> None:
     if unused := [name for name in names if name and name not in ("outcome", *wanted)]:
         cohort.notes.append(f"Columns not used: {', '.join(unused)}.")
-    absent = [each.id for each in instrument.rule.inputs if each.id not in names]
+    given = {*names, instrument.age.id} if AGE.id in names else names
+    absent = [each.id for each in instrument.rule.inputs if each.id not in given]
     if absent and wanted != ["score"]:
         cohort.warnings.append(f"No column, so unknown for everyone: {', '.join(absent)}.")
 
@@ -152,43 +153,3 @@ def _plain(cell: str) -> str:
     if _EXPONENT.fullmatch(cell):
         cell = f"{Decimal(cell.replace(',', '.')):f}"
     return found[1] if (found := _WHOLE_WITH_ZEROS.fullmatch(cell)) else cell
-
-
-def _predict(instrument: Instrument, cells: dict[str, str]) -> Prediction | None:
-    """None when the instrument does not apply."""
-    if "score" in cells:
-        return _from_score(instrument, cells["score"]) if cells["score"] else Prediction()
-    if sex := cells.get(SEX.id):
-        cells[SEX.id] = _SEXES.get(sex.casefold(), sex)
-    assessment = instrument.calculate(instrument.parse(cells))
-    return Prediction.of(assessment) if assessment.applies else None
-
-
-def _from_score(instrument: Instrument, text: str) -> Prediction:
-    first, *others = instrument.rule.inputs
-    outcomes = possible_outcomes(instrument)
-    if not outcomes:
-        raise InputError(f"{instrument.name} has no score; give its inputs, and no score column")
-    if not others and isinstance(first, Number):
-        # An instrument such as ACT takes its total as its one input.
-        assessment = instrument.calculate(instrument.parse({first.id: text}))
-        if assessment.score and _number(text) in assessment.scores:
-            return Prediction.of(assessment)
-    score = _number(text)
-    least, most = Prediction.over(outcomes).score or (0, 0)
-    if isinstance(instrument.rule, Points | Tree):
-        if matching := [each for each in outcomes if each.score == score]:
-            return Prediction.over(matching)
-    elif least <= score <= most:
-        return Prediction((score, score))  # such as a z-score, which alone tells no band
-    raise InputError(f"score: {text!r} is not a score of {instrument.name}, {least:g} to {most:g}")
-
-
-def _number(text: str) -> float:
-    try:
-        comparator, number, unit = split_number(text)
-    except ValueError as error:
-        raise InputError(f"score: {text!r} {error}") from None
-    if comparator or unit:
-        raise InputError(f"score: {text!r} is not one number; for a range, give the inputs instead")
-    return number

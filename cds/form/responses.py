@@ -1,0 +1,62 @@
+"""A form's answers, as a QuestionnaireResponse."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from fhir.resources.R4B.questionnaireresponse import QuestionnaireResponse
+
+from cds.assess import instant
+from cds.chart.terms import ANSWER_SYSTEM, QUESTIONNAIRE_PREFIX
+from cds.form.answers import Answer
+from cds.jsondata import Json, without_empty
+from cds.mapping.values import DONT_KNOW
+from cds.scoring import Input, Number
+
+IDENTIFIER_SYSTEM = "urn:ietf:rfc:3986"
+
+
+def response_items(answers: Mapping[Input, Answer]) -> list[Json]:
+    """A question to which the answer is "don't know" has an item with no answer."""
+    return [
+        without_empty(linkId=of.id, text=of.question, answer=_answer(of, answer))
+        for of, answer in answers.items()
+    ]
+
+
+def _answer(of: Input, answer: Answer) -> list[Json]:
+    if isinstance(answer, str):
+        coding = {"system": ANSWER_SYSTEM, "code": answer}
+        return [] if answer == DONT_KNOW else [{"valueCoding": coding}]
+    if not isinstance(of, Number):
+        return [{"valueBoolean": answer}]
+    if of.unit:
+        return [{"valueQuantity": {"value": answer, "unit": of.unit}}]
+    return [{"valueInteger": int(answer)} if of.whole else {"valueDecimal": answer}]
+
+
+def response(
+    *,
+    identifier: str,
+    instrument_id: str,
+    status: str,
+    patient_id: str,
+    visit: str | None,
+    author: str,
+    authored: datetime,
+    items: list[Json],
+) -> Json:
+    resource = without_empty(
+        resourceType="QuestionnaireResponse",
+        identifier={"system": IDENTIFIER_SYSTEM, "value": f"urn:uuid:{identifier}"},
+        questionnaire=QUESTIONNAIRE_PREFIX + instrument_id,
+        status=status,
+        subject={"reference": f"Patient/{patient_id}"},
+        encounter=visit and {"reference": visit},
+        authored=instant(authored),
+        author=author and {"reference": author},
+        item=items,
+    )
+    QuestionnaireResponse.model_validate(resource)
+    return resource

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from enum import Enum
 from math import inf
@@ -113,12 +113,11 @@ class Encounters:
     def __iter__(self) -> Iterator[Encounter]:
         return iter(self.since(-inf))
 
-    def since(self, time: float, refs: Container[object] = ()) -> list[Encounter]:
+    def since(self, time: float, refs: Iterable[str] = ()) -> list[Encounter]:
         """All but the routine visits that ended before a time and are not among `refs`."""
+        ids = {ref.removeprefix("Encounter/") for ref in refs}
         return self.unusual + [
-            self._read(r, kind)
-            for end, r, kind in self._routine
-            if end >= time or f"Encounter/{r.id}" in refs
+            self._read(r, kind) for end, r, kind in self._routine if end >= time or r.id in ids
         ]
 
     def _read(self, r: Resource, kind: Encounter) -> Encounter:
@@ -145,7 +144,8 @@ def _end_if_routine(r: Resource) -> float | None:
         period = _read_exact_period(r.period)
     except UNREADABLE:
         return None
-    return period.end.timestamp() if r.id and (period.end - period.start).days == 0 else None
+    is_brief = (period.end - period.start).days == 0
+    return period.end.timestamp() if is_brief and type(r.id) is str else None
 
 
 def _read_kind(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import MutableMapping
 from contextlib import suppress
 from typing import Any
@@ -68,20 +68,16 @@ class Pool:
                 self.junk += getattr(entry, "resource", False) is not None
                 continue
             run.append(resource)
-            if is_target or not resource.id:
-                self._locate(resource, entry.full_url)
+            if (is_target or not resource.id) and type(url := entry.full_url) is str and url:
+                self.urls[url] = resource
+                if not resource.id:
+                    resource.id = re.split("[:/]", url)[-1]
+                if kind == "Patient" and (found := _URL.fullmatch(url)):
+                    self.bases[resource.ref] = found[1]
         for inner in page.by_type.pop("Bundle", ()):
             self.add(inner)
         for kind, resources in page.by_type.items():
             self.by_type[kind] += resources
-
-    def _locate(self, resource: Resource, url: object) -> None:
-        if url and isinstance(url, str):
-            self.urls[url] = resource
-            if not resource.id:
-                resource.id = re.split("[:/]", url)[-1]
-            if resource.resource_type == "Patient" and (found := _URL.fullmatch(url)):
-                self.bases[resource.ref] = found[1]
 
     def resolve(self, reference: Reference, expected: str) -> str | None:
         """Type/id, or #id for a contained resource. `expected` is the type, if none is given."""
@@ -124,16 +120,17 @@ class Pool:
         resources = self.by_type.get(kind, [])
         if len(resources) < 2 or len({f"{r.id}" for r in resources}) == len(resources):
             return resources
-        copies = defaultdict(list)
-        for place, resource in enumerate(resources):
-            copies[str(resource.id or f"#{place}")].append(resource)
-        return [resource for versions in copies.values() for resource in _newest(versions)]
+        counts, kept, copies = Counter([f"{r.id}" for r in resources]), [], defaultdict(list)
+        for resource in resources:
+            if resource.id and counts[f"{resource.id}"] > 1:
+                copies[f"{resource.id}"].append(resource)
+            else:
+                kept.append(resource)
+        return kept + [resource for versions in copies.values() for resource in _newest(versions)]
 
 
 def _newest(copies: list[Resource]) -> list[Resource]:
     """Copies that differ and cannot be ordered are all kept, as any other tie is."""
-    if len(copies) == 1:
-        return copies
     versions = [_version(copy) for copy in copies]
     newest = max(versions)
     kept: list[Resource] = []

@@ -35,7 +35,7 @@ class Timeline:
         for condition in chart.conditions:
             self._index_condition(condition)
         # Routine visits of the past matter only if something points at them.
-        relevant = chart.encounters.since(now, {*self._conditions_by_link, chart.named_visit})
+        relevant = chart.encounters.since(now, [*self._conditions_by_link, chart.named_visit or ""])
         self._relevant = {each.ref: each for each in relevant if not each.problem}
         self.named = [each for each in relevant if each.ref == chart.named_visit]
         self.notable = self._begun(relevant)

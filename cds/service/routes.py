@@ -20,8 +20,6 @@ from cds.service.responses import JSON_HEADERS, json_response
 from cds.service.trust import Caller
 from cds.store import StoreError
 
-# A short chart is freed after its answer is sent. A long one would then hold up the next call.
-_FREED_LATER_BYTES = 512 << 10
 _HOOK_ROUTE = "/cds-services/<service_id>"
 _HOOK_PATHS = {f"/cds-services/{service_id}": hook for service_id, hook in HOOKS.items()}
 
@@ -46,9 +44,7 @@ def answering_hooks(app: WSGIApplication, service: Service) -> WSGIApplication:
 
 def _call_hook(hook: str, environ: WSGIEnvironment, service: Service) -> bytes:
     caller = _identify(environ, service)
-    call = service.read_call(body := read_body(environ))
-    if len(body) < _FREED_LATER_BYTES:
-        environ["cds.call"] = call
+    call = service.read_call(read_body(environ))
     note(hook=hook, hook_instance=loggable(call.hook_instance))
     if call.hook != hook:
         raise InputError(f"this service answers the {hook} hook, not {call.hook[:80]!r}")

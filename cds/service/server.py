@@ -23,7 +23,6 @@ from cds.service.logs import LIBRARY_LOGGING, log
 from cds.service.metrics import SHARED_FOLDER
 from cds.service.servers import CALLS_PER_WORKER
 
-_COLLECT_AFTER = 50_000  # objects; a call makes thousands, and frees them all when it ends
 _SHUTDOWN_SECONDS = 20  # for the calls under way to finish
 
 
@@ -72,6 +71,5 @@ def _load(make_app: Callable[[], Flask], quiet: bool) -> WSGIApplication:
     app = make_app()
     for instrument in all_instruments().values():
         instrument.prepare()
-    gc.set_threshold(_COLLECT_AFTER)
     gc.freeze()  # what was loaded stays for good, so no collection need look at it again
     return for_granian(app)

@@ -38,8 +38,8 @@ class Condition(Record, gc=False):
 def read_condition(
     resource: Resource, fields: Fields, patient: Patient, *, contained: bool = False
 ) -> Condition:
-    r = resource
-    coded = APART.join((r.verification_status, r.clinical_status, r.code, r.category))
+    statuses = resource.verification_status, resource.clinical_status
+    coded = APART.join((*statuses, resource.code, resource.category))
     condition: Condition = replace(kinds(_read_kind, fields.meanings)[coded], ref=resource.ref)
     if not contained and (whose := fields.whose(resource)):
         condition.disown(whose)

@@ -11,7 +11,7 @@ from functools import cached_property
 from msgspec import Raw
 
 from cds.chart.datatypes import read_concept, read_reference, read_references
-from cds.chart.fields import NO_PATIENT, Fields, Record, refuse_modifiers
+from cds.chart.fields import Fields, Record, refuse_modifiers
 from cds.chart.pool import Pool
 from cds.chart.resources import UNREADABLE, Resource, decode_resources, present
 from cds.chart.terms import Coded
@@ -46,10 +46,9 @@ def _read(request: Resource, fields: Fields) -> Prescription:
     void = _VOID.get(str(request.status))
     if request.do_not_perform in (True, "true") or request.intent == "proposal":
         void = "not an order to take it"
-    whose = fields.whose(request)
-    prescription = Prescription(
-        request.ref, void or whose, not void and whose == NO_PATIENT, request
-    )
+    prescription = Prescription(request.ref, void, False, request)
+    if whose := fields.whose(request):
+        prescription.disown(whose)
     try:
         prescription.written = fields.clock.read(request.authored_on)
         prescription.encounter = fields.encounter[bytes(request.encounter)]

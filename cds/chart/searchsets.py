@@ -53,12 +53,6 @@ class Page(Struct):
     def matches(self) -> int:
         return sum(map(len, self.by_type.values())) - len(self.by_type.get(_OUTCOME, ()))
 
-    def is_plainly_whole(self) -> bool:
-        """The usual result, which needs no closer look."""
-        if self.lost or _OUTCOME in self.by_type or (self.bundle.link and next_link(self.bundle)):
-            return False
-        return not self.bundle.total or self.bundle.total == self.matches
-
 
 def shortfall(pages: list[Page], *, check_total: bool = True) -> str | None:
     """Why the pages of one search, followed to their end, may still not hold every match."""

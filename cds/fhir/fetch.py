@@ -100,7 +100,7 @@ def _undated(search: Search, subject: Subject) -> _Progress:
 def _add_medications(pool: Pool, at: datetime, server: FhirServer | str) -> None:
     """A drug that cannot be read stays unidentified, which widens a count."""
     reads = [
-        _Progress(Search("drug", "Medication", "a drug", ref, is_read=True), [], ref)
+        _Progress(Search("drug", "Medication", "a drug", ref), [], ref)
         for ref in absent_medications(pool, at)
     ]
     _fetch(reads, server)
@@ -134,8 +134,6 @@ def _lacking(
         if wanted is None or _has(pool, search.resource_type, wanted):
             return None
     elif page := pool.pages.get(id(value)):
-        if page.is_plainly_whole():
-            return None
         if link := next_link(page.bundle):
             return _Progress(search, [page], search.resource_type * (link[0] == "?") + link)
         if not (problem := shortfall([page])):

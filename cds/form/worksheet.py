@@ -81,8 +81,8 @@ class Worksheet:
         for each in dict.fromkeys((*questions(assessments), *users)):
             fact = users[each][0].facts[each]
             names = [assessment.instrument.name for assessment in users[each]]
-            orders = self._mappings.orders.values()
-            caution = next((order.caution for order in orders if each.id in order.inputs), "")
+            tests = self._mappings.tests.get(each.id)
+            caution = self._mappings.orders[tests[0]].caution if tests else ""
             _, beneath = self._as_charted(each, users[each][0].instrument.id)
             units = units_for(each, self._mappings.units)
             question = Question(each, fact, names, units, caution, beneath)

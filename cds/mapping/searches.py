@@ -40,7 +40,10 @@ class Search(Struct, frozen=True):
     template: str
     concepts: frozenset[str] | None = None  # those that it finds; None is all of its type
     days: int | None = None  # how far back a fallback query needs to go
-    is_read: bool = False  # of one resource, by its id
+
+    @property
+    def is_read(self) -> bool:
+        return "?" not in self.template
 
     def query(self, patient_id: str, visit_id: str | None, at: datetime) -> str:
         query = self.template.replace(PATIENT, quote(patient_id, safe=""))
@@ -64,11 +67,11 @@ def derive_searches(
 ) -> list[Search]:
     """`direct` holds the concepts of inputs that are recorded under our own system."""
     needs = list(needs)
-    searches = [Search("patient", "Patient", "the patient", f"Patient/{PATIENT}", is_read=True)]
+    searches = [Search("patient", "Patient", "the patient", f"Patient/{PATIENT}")]
     for kind, (key, what) in _WHOLE_TYPES.items():
         if any(need.resource_type == kind for need in needs):
             searches.append(Search(key, kind, what, kind + _FOR_PATIENT))
-    searches.append(Search("visit", "Encounter", "this visit", f"Encounter/{VISIT}", is_read=True))
+    searches.append(Search("visit", "Encounter", "this visit", f"Encounter/{VISIT}"))
     by_code = f"Observation{_FOR_PATIENT}&code="
     for (key, what), days_by_concept in _observation_groups(needs, vocabulary).items():
         reach = days_by_concept.values()

@@ -72,7 +72,7 @@ def _admission_time(
     times = [
         # A stay that contains the visit does not tell when the patient went to the ward.
         start.earliest if start.earliest > arrived else last
-        for encounter in whole.encounters_since(-inf)
+        for encounter in whole.notable
         for setting, start, _ in _spells(encounter)
         if setting in WARD
         and not start.vague

@@ -9,6 +9,7 @@ from functools import cache
 from msgspec import Struct, field
 
 from cds.scoring import Assessment, Instrument, KnownFacts, Outcome
+from cds.scoring.rules import Spread
 
 Ends = tuple[float, float]  # the least and greatest that something could be
 NO_OUTCOME, OUTSIDE = "the outcome is not known", "outside the instrument's population"
@@ -29,13 +30,8 @@ class Prediction(Struct, frozen=True):
 
     @staticmethod
     def over(outcomes: Collection[Outcome]) -> Prediction:
-        scores = [each.score for each in outcomes if each.score is not None]
-        risks = [each.risk for each in outcomes if each.risk is not None]
-        return Prediction(
-            (min(scores), max(scores)),
-            (min(risks), max(risks)) if len(risks) == len(outcomes) else None,
-            tuple(sorted({each.band for each in outcomes})),
-        )
+        spread = Spread.of(outcomes, ())
+        return Prediction(spread.score, spread.risk, tuple(sorted(spread.bands)))
 
 
 class Case(Struct, frozen=True):

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from cds.chart.medications import Drugs, Prescription
 from cds.chart.resources import UNREADABLE
-from cds.chart.terms import recorded_as
 from cds.chart.times import ANY_TIME, DAY, Moment
 from cds.mapping.evidence import Evidence
 from cds.mapping.exacerbations import LONGEST_EXACERBATION
@@ -66,9 +65,7 @@ class ModerateExacerbations(Selector, frozen=True, kw_only=True):
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)
         told = newer(self.answered(of, picker), self._reported(of, picker))
-        return picker.finish(
-            merge_count(self._count(picker), told, evidence, (recorded_as(of.id), *self.reported))
-        )
+        return picker.finish(merge_count(self._count(picker), told, evidence, of, self.reported))
 
     def _reported(self, of: Input, picker: Picker) -> Fact:
         if not picker.evidence.chart.readings.holds_any(self.reported):

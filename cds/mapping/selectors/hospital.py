@@ -66,13 +66,14 @@ def _unanswered(chart: Fact) -> Fact:
     )
 
 
-def merge_count(chart: Fact, answer: Fact, evidence: Evidence, told_as: Sequence[str]) -> Fact:
+def merge_count(
+    chart: Fact, answer: Fact, evidence: Evidence, of: Input, reported: Sequence[str]
+) -> Fact:
     """The larger of the two. An answer settles only the doubts that it can have known of."""
     counted, told = chart.span, answer.span
     if told is None:
-        unread = evidence.chart.gaps("QuestionnaireResponse") or evidence.chart.gaps(
-            "Observation", told_as
-        )
+        gaps, told_as = evidence.chart.gaps, (recorded_as(of.id), *reported)
+        unread = gaps("QuestionnaireResponse") or gaps("Observation", told_as)
         return _unanswered(chart) if unread and counted and not chart.gap else chart
     lately = evidence.chart.clock.date(evidence.now - _ANSWER_COVERS_GAPS).isoformat()
     if (answer.date or "") >= (lately if chart.gap else chart.date or ""):
@@ -104,9 +105,7 @@ class Admissions(Selector, frozen=True, kw_only=True):
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)
         chart, answer = self._count(picker), self.answered(of, picker, *self.reported)
-        return picker.finish(
-            merge_count(chart, answer, evidence, (recorded_as(of.id), *self.reported))
-        )
+        return picker.finish(merge_count(chart, answer, evidence, of, self.reported))
 
     def _count(self, picker: Picker) -> Fact:
         evidence, since = picker.evidence, picker.evidence.start_of(self.within)

@@ -1,45 +1,94 @@
-"""From a chart to its assessments. A hook call, a file and a population run all come this way."""
+"""From facts to conclusions. A hook call, a file, a population run and a form all come this way."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from cds.alerts import RULES, Alert
 from cds.chart.chart import Chart
-from cds.chart.pool import Pool
+from cds.chart.patient import name_of
+from cds.chart.pool import Gap, Pool
 from cds.chart.times import Clock
+from cds.decision import Conclusion, decide
+from cds.errors import unknown_name
+from cds.evidence.evidence import Evidence
 from cds.jsondata import Json, without_empty
-from cds.mapping.evidence import Evidence, ScopedFacts
 from cds.mapping.mappings import Mappings
-from cds.scoring import Assessment, Instrument
+from cds.scoring import Advice, Assessment, Eligibility, Facts, Instrument, Rule, Score
+from cds.scoring.eligibility import screen
 
 
-class Result(Struct):
-    evidence: Evidence
-    assessments: list[Assessment]
-    alerts: list[Alert]
+class FactSource(Protocol):
+    def facts_for(self, rule_id: str) -> Facts:
+        """As one rule sees them. An empty id gives those that rules share."""
+
+
+class Failure(Struct, frozen=True):
+    rule: Rule
+    error: Exception
+
+    def __str__(self) -> str:
+        return f"{self.rule.name} (the rule failed, so it was not applied)"
+
+
+class Verdict(Struct, kw_only=True):
+    """What the rules make of some facts."""
+
+    conclusions: list[Conclusion]  # the most urgent first
+    assessments: dict[Instrument, Assessment]  # whether or not each applies
+    hidden_by_gaps: list[Rule]  # they may apply, in a part of the chart that could not be read
+    failures: list[Failure]
 
     @property
-    def patient_id(self) -> str:
-        return self.evidence.chart.patient_id
+    def shown(self) -> list[Conclusion]:
+        return [each for each in self.conclusions if not each.withheld]
+
+
+class Person(Struct, frozen=True):
+    id: str
+    name: str
+    born: str
+
+
+class Result(Verdict, kw_only=True):
+    """A verdict on a chart, with all that showing or recording it takes."""
+
+    patient: Person
+    at: datetime
+    visit: str | None
+    gaps: list[Gap]
+    facts: FactSource
+    charted_facts: FactSource  # the same, as if no form had been filled in
 
     def to_json(self) -> Json:
+        unscored = [each for conclusion in self.shown for each in conclusion.unscored]
         return without_empty(
-            patient=self.patient_id,
-            at=instant(self.evidence.at),
-            assessments=[assessment.to_json() for assessment in self.assessments],
-            alerts=[alert.to_json() for alert in self.alerts],
-            gaps=[str(gap) for gap in self.evidence.chart.all_gaps()],
+            patient=self.patient.id,
+            at=instant(self.at),
+            assessments=[each.to_json() for each in self.assessments.values()],
+            alerts=[each.to_json() for each in unscored if each.is_alert],
+            advice=[each.to_json() for each in unscored if not each.is_alert],
+            gaps=self.everything_unread,
         )
+
+    @property
+    def everything_unread(self) -> list[str]:
+        return [str(each) for each in (*self.gaps, *self.failures)]
 
 
 class Assessor(Struct, frozen=True):
-    instruments: Sequence[Instrument]
+    rules: Sequence[Rule]
     mappings: Mappings
     clock: Clock
+    mistakes: Mapping[str, str] = {}  # by the id of a rule whose definition is faulty
+
+    @property
+    def instruments(self) -> list[Instrument]:
+        return [each for each in self.rules if isinstance(each, Instrument)]
 
     def gather(
         self,
@@ -51,15 +100,85 @@ class Assessor(Struct, frozen=True):
         explain: bool = False,
     ) -> Evidence:
         chart = Chart(patient_id, pool, self.mappings.terms, self.clock, visit_id)
-        return Evidence(chart, at, self.mappings, explain)
+        return Evidence(chart, at, self.mappings.selectors, self.mappings.units, explain)
 
-    def score(self, evidence: Evidence) -> Result:
-        # Most readers have no selector of their own, and so see the very same facts.
-        shared = ScopedFacts(evidence, "")
-        own = {scope: ScopedFacts(evidence, scope) for scope in self.mappings.overrides}
-        assessments = [each.assess(own.get(each.id, shared)) for each in self.instruments]
-        alerts = (rule.check(own.get(rule.id, shared)) for rule in RULES)
-        return Result(evidence, assessments, [alert for alert in alerts if alert])
+    def assess(
+        self, evidence: Evidence, hook: str = "patient-view", *, asking_cards: bool = True
+    ) -> Result:
+        rules = [each for each in self.rules if hook in each.hooks]
+        verdict, chart = self.judge(rules, evidence, asking_cards=asking_cards), evidence.chart
+        patient = chart.patient.resource
+        has_forms = chart.pool.by_type.get("QuestionnaireResponse")
+        return Result(
+            conclusions=verdict.conclusions,
+            assessments=verdict.assessments,
+            hidden_by_gaps=verdict.hidden_by_gaps,
+            failures=verdict.failures,
+            patient=Person(chart.patient_id, name_of(patient), str(patient.birth_date or "")[:10]),
+            at=evidence.at,
+            visit=evidence.visit.ref if evidence.visit else None,
+            gaps=_gaps(evidence),
+            facts=evidence,
+            charted_facts=evidence.without_answers() if has_forms else evidence,
+        )
+
+    def judge(
+        self, rules: Sequence[Rule], source: FactSource, *, asking_cards: bool = True
+    ) -> Verdict:
+        advice, assessments, hidden, failures = [], {}, [], []
+        shared, own = source.facts_for(""), self.mappings.selectors.own
+        for rule in rules:
+            facts = source.facts_for(rule.id) if rule.id in own else shared
+            try:
+                found = self._apply(rule, facts)
+            except Exception as error:  # one rule's failure must cost only that rule
+                failures.append(Failure(rule, error))
+                continue
+            if isinstance(found, Score):
+                assessments[found.rule] = found.assessment
+            if isinstance(found, Advice):
+                advice.append(found)
+                continue
+            if found.hidden_by_gap:
+                hidden.append(rule)
+            if isinstance(rule, Instrument):
+                assessments[rule] = rule.not_applicable(found, facts)
+        conclusions = decide(
+            advice,
+            shared,
+            self.mappings.orderables,
+            hidden_by_gaps=bool(hidden),
+            rules_failed=bool(failures),
+            asking_cards=asking_cards,
+        )
+        return Verdict(
+            conclusions=conclusions,
+            assessments=assessments,
+            hidden_by_gaps=hidden,
+            failures=failures,
+        )
+
+    def _apply(self, rule: Rule, facts: Facts) -> Advice | Eligibility:
+        if mistake := self.mistakes.get(rule.id):
+            if (eligibility := screen(rule.ages, rule.criteria, facts, rule.age)).reason:
+                return eligibility
+            raise ValueError(mistake)
+        found = rule.apply(facts)
+        if not isinstance(found, Advice | Eligibility):
+            raise TypeError("`advise` must return an Advice, or None")
+        if isinstance(found, Eligibility) or not found.orders:
+            return found
+        if undeclared := set(found.orders) - set(rule.orders):
+            raise ValueError(unknown_name("order", min(undeclared), rule.orders))
+        renamed = self.mappings.renamed_orders.get(rule.id, {})
+        return replace(found, orders=tuple(renamed.get(each, each) for each in found.orders))
+
+
+def _gaps(evidence: Evidence) -> list[Gap]:
+    gaps, visit = evidence.chart.all_gaps(), evidence.chart.named_visit and evidence.visit
+    if visit and visit.reasons is None and all(gap.what != visit.ref for gap in gaps):
+        gaps.append(Gap("Encounter", "this visit", "its Encounter was not found"))
+    return gaps
 
 
 def instant(at: datetime) -> str:

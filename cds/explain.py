@@ -2,34 +2,39 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from msgspec import to_builtins
 
-from cds.alerts import RULES
 from cds.assess import Result
 from cds.cards.detail import fact_text
+from cds.chart.resource_types import RELATIVES
+from cds.evidence.evidence import Evidence
 from cds.jsondata import Json, without_empty
-from cds.scoring import DECEASED, Fact, Input, SetAside
+from cds.scoring import DECEASED, Fact, Input, Rule, SetAside
 from cds.scoring.assessment import fact_json
 
 
-def explain(result: Result) -> Json:
-    """The result must have been gathered with `explain`."""
-    evidence, chart = result.evidence, result.evidence.chart
-    alerted = {alert.rule for alert in result.alerts}
-    readers = [(a.instrument.id, a.instrument.chart_inputs, a.applies) for a in result.assessments]
-    readers += [(rule.id, rule.chart_inputs, rule.id in alerted) for rule in RULES]
-    scopes, shown = {}, set[tuple[Input, Fact]]()
-    for scope, inputs, applies in sorted(readers, key=lambda reader: not reader[2]):
-        facts = {each: evidence.fact(each, scope) for each in inputs if each is not DECEASED}
-        if not applies:
+def explain(result: Result, evidence: Evidence, rules: Sequence[Rule]) -> Json:
+    """The evidence must have been gathered with `explain`."""
+    advised = {each.rule for conclusion in result.conclusions for each in conclusion.advice}
+    by_rule, shown = {}, set[tuple[Input, Fact]]()
+    for rule in sorted(rules, key=lambda rule: rule not in advised):
+        own = evidence.facts_for(rule.id)
+        facts = {each: own[each] for each in rule.chart_inputs if each is not DECEASED}
+        if rule not in advised:
             # What was set aside may be the very reason why it does not apply.
             facts = {e: f for e, f in facts.items() if f.set_aside and (e, f) not in shown}
         shown.update(facts.items())
-        scopes[scope] = {each.id: _account(each, fact) for each, fact in facts.items()}
-    records = (*chart.conditions, *chart.encounters, *chart.relatives, *chart.readings.unplaced)
+        by_rule[rule.id] = {each.id: _account(each, fact) for each, fact in facts.items()}
+    chart = evidence.chart
+    records = (
+        *(*chart.conditions, *chart.encounters),
+        *(*chart.records(RELATIVES), *chart.readings.unplaced),
+    )
     unreadable = {SetAside(each.ref, each.problem or "") for each in records if each.unreadable}
-    inputs_by_scope = without_empty(**scopes)
-    return {"inputs": inputs_by_scope} | without_empty(unreadable=to_builtins(sorted(unreadable)))
+    inputs = without_empty(**by_rule)
+    return {"inputs": inputs} | without_empty(unreadable=to_builtins(sorted(unreadable)))
 
 
 def _account(of: Input, fact: Fact) -> Json:

@@ -12,6 +12,7 @@ import yaml
 from msgspec import inspect
 
 from cds.errors import InputError, unknown_name
+from cds.text import text_of
 
 T = TypeVar("T")
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
@@ -38,7 +39,7 @@ class _MismatchError(Exception):
 
 def read_yaml(path: Path, kind: type[T]) -> T:
     try:
-        document = yaml.load(path.read_bytes(), _Loader)
+        document = yaml.load(text_of(path.read_bytes(), or_utf16=True), _Loader)
         built: T = _build(document, _type_info(kind), "")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
@@ -47,7 +48,7 @@ def read_yaml(path: Path, kind: type[T]) -> T:
         raise InputError(f"{path}: {line}{error.problem}") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{path}: not readable as YAML: {str(error).splitlines()[0]}") from None
-    except _MismatchError as error:
+    except (_MismatchError, UnicodeError) as error:
         raise InputError(f"{path}: {error}") from None
     return built
 

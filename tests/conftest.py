@@ -25,6 +25,16 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def _a_rule_that_fails_fails_the_test(monkeypatch):
+    """In the product it would only show as a gap."""
+
+    def fail(_rule, error):
+        raise error
+
+    monkeypatch.setattr("cds.assess.Failure", fail)
+
+
 @pytest.fixture
 def fhir():
     server = MockFhir()

@@ -28,9 +28,9 @@ class Coverage:
 
     def add(self, result: Result) -> None:
         self.patients += 1
-        self.incomplete += bool(result.evidence.chart.all_gaps())
-        for assessment in result.assessments:
-            tally = self.tallies[assessment.instrument.id]
+        self.incomplete += bool(result.gaps)
+        for assessment in result.assessments.values():
+            tally = self.tallies[assessment.instrument_id]
             tally.applies += assessment.applies
             if assessment.status is Status.SETTLED:
                 tally.settled += 1

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cds.cards import Card
-from cds.cards.overrides import OVERRIDE_REASONS, OVERRIDE_SYSTEM, TOPIC_SYSTEM
-from cds.scoring import Topic
+from cds.scoring.topics import CHART_GAPS
 from cds.service.bedside.links import LAUNCH_PATH, REDIRECT_PATH
 from cds.service.bedside.smart import default_scope
+from cds.service.hooks.wire import OVERRIDE_REASONS, OVERRIDE_SYSTEM, TOPIC_SYSTEM
 from cds.site import Site
 
 _ORDER_SYSTEM = "urn:com.epic.cdshooks.action.code.system.preference-list-item"
@@ -24,7 +23,7 @@ class Section(NamedTuple):
 def epic_sheet(site: Site) -> list[Section]:
     base, mappings = site.config.public_url or "https://YOUR-PUBLIC-URL", site.assessor.mappings
     service = f"{base}/cds-services/respiratory-patient-view"
-    gaps = Card(topic=None, indicator="info", summary="", detail="")
+    topics = [*(rule.topic for rule in site.assessor.rules), CHART_GAPS]
     return [
         Section(
             "Service",
@@ -51,7 +50,7 @@ def epic_sheet(site: Site) -> list[Section]:
         Section(
             "Topic codes",
             f"Epic remembers an override by source.topic.code, in the system {TOPIC_SYSTEM}.",
-            {topic.code: topic.label for topic in Topic} | {gaps.topic_code: gaps.topic_label},
+            {topic.code: topic.label for topic in topics},
         ),
         Section(
             "Override reasons",

@@ -9,14 +9,14 @@ from difflib import get_close_matches
 
 from cds.chart.encounters import CareSetting
 from cds.chart.terms import recorded_as
+from cds.evidence.selectors import Selector
+from cds.evidence.selectors.history import Family
+from cds.evidence.selectors.measurement import Measurement
+from cds.evidence.selectors.sensitization import SPECIFIC_IGE, Sensitization
+from cds.evidence.units import spelling
+from cds.evidence.values import unit_table
 from cds.mapping.mappings import Mappings
-from cds.mapping.selectors import Selector
-from cds.mapping.selectors.history import Family
-from cds.mapping.selectors.measurement import Measurement
-from cds.mapping.selectors.sensitization import SPECIFIC_IGE, Sensitization
-from cds.mapping.units import spelling
-from cds.mapping.values import unit_table
-from cds.scoring import Number
+from cds.scoring import Input, Number
 
 # Words that mark a look-alike: another person, a prediction, a negation or another phase.
 _DOUBTS = re.compile(
@@ -39,20 +39,20 @@ class Guesser:
         self._by_use: defaultdict[str, set[str]] = defaultdict(set)
         self._by_use["class"] = {setting.value for setting in CareSetting}
         self.unit_tables: defaultdict[str, set[str]] = defaultdict(set)  # by concept
-        for lookups in (mappings.lookups, *mappings.overrides.values()):
-            for name, lookup in lookups.items():
-                self._learn(name, lookup.selector)
+        for selectors in (mappings.selectors.shared, *mappings.selectors.own.values()):
+            for of, selector in selectors.items():
+                if of in mappings.names:
+                    self._learn(of, selector)
 
-    def _learn(self, input_id: str, selector: Selector) -> None:
+    def _learn(self, of: Input, selector: Selector) -> None:
         for need in selector.needs():
             use = "Observation" if need.resource_type == "Observation" else "Condition"
             relatives = selector.relatives if isinstance(selector, Family) else ()
             self._by_use[use].update(set(need.concepts) - set(relatives))
             self._by_use["relationship"].update(relatives)
-        of = self._mappings.inputs[input_id]
         if isinstance(of, Number):
             own = selector if isinstance(selector, Measurement) else Measurement(concepts=())
-            for concept in (*own.concepts, *own.fallback, recorded_as(input_id)):
+            for concept in (*own.concepts, *own.fallback, recorded_as(of.id)):
                 self.unit_tables[concept].add(unit_table(of, own.units))
         elif isinstance(selector, Sensitization):
             for concept in selector.concepts + selector.also:

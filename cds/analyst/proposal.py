@@ -20,16 +20,16 @@ def overlay_text(unmapped: Sequence[Unmapped]) -> str:
     for each in unmapped:
         if each.kind in (CODE, CLASS) and each.proposal:
             concepts[each.proposal].append(each)
-    lines += ["  concepts:"] * bool(concepts)
+    if concepts:
+        lines.append("  concepts:")
     for concept, codes in concepts.items():
         lines += [f"    {concept}:", "      add_codes:"]
         lines += [_line(8, f"- {_code(each)}", each) for each in codes]
     lines += _section("systems", [each for each in unmapped if each.kind == SYSTEM])
     lines += _section("units", [each for each in unmapped if each.kind == UNIT])
     unplaced = [each for each in unmapped if each.kind in (CODE, CLASS) and not each.proposal]
-    lines += ["# No guess for these. Add any that you know to a concept's add_codes:"] * bool(
-        unplaced
-    )
+    if unplaced:
+        lines.append("# No guess for these. Add any that you know to a concept's add_codes:")
     lines += [_line(0, f"- {_code(each)}", each) for each in unplaced]
     return "\n".join(lines) + "\n"
 

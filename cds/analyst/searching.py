@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import quote
 
 from cds.chart.datatypes import read_concept
-from cds.chart.grouping import PatientData
+from cds.chart.files.grouping import PatientData
 from cds.chart.pool import Pool
 from cds.chart.resources import UNREADABLE
 from cds.fhir.client import FhirError, FhirServer

@@ -21,9 +21,9 @@ from cds.chart.datatypes import (
 )
 from cds.chart.resources import UNREADABLE, Resource, decode_resources
 from cds.chart.times import DAY
+from cds.evidence.units import UnitError, spelling
 from cds.jsondata import Json, without_empty
 from cds.mapping.mappings import Mappings
-from cds.mapping.units import UnitError, spelling
 from cds.scoring import Span
 from cds.scoring.inputs import split_number
 

@@ -1,6 +1,18 @@
-"""One card for each clinical topic: its wording and its suggestions."""
+"""A card is a conclusion with its detail in words, before it takes the shape of any protocol."""
 
-from cds.cards.card import Card, Suggestion
-from cds.cards.compose import compose_cards
+from __future__ import annotations
 
-__all__ = ["Card", "Suggestion", "compose_cards"]
+from msgspec.structs import asdict
+
+from cds.assess import Result
+from cds.cards.detail import write_detail
+from cds.decision import Conclusion
+
+
+class Card(Conclusion, frozen=True, kw_only=True, eq=False):
+    detail: str  # Markdown
+
+
+def compose_cards(result: Result) -> list[Card]:
+    """The most urgent first."""
+    return [Card(**asdict(each), detail=write_detail(each, result)) for each in result.shown]

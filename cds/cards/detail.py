@@ -5,85 +5,61 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from cds.alerts import Alert
-from cds.cards.escaping import markdown
-from cds.cards.reading import dissenters, questions, told, urgency
+from cds.assess import Result
 from cds.chart.pool import Gap
-from cds.scoring import Assessment, Fact, Input, Status, Urgency
+from cds.decision import Conclusion
+from cds.decision.questions import worth_asking
+from cds.scoring import UNKNOWN, Advice, Fact, Input, Score, Status, Urgency
+from cds.text import markdown
 from cds.wording import capital, listing
 
 _MOST_GAPS = 8
 
 
-def write_detail(
-    assessments: Sequence[Assessment], alert: Alert | None, gaps: list[Gap], notes: list[str]
-) -> str:
-    lead, others = assessments[:1], assessments[1:]
-    shown = told(assessments)
-    untold = [each.instrument.name for each in others if not each.telling]
-    facts = dict(alert.inputs) if alert else {}
-    for each in shown:
-        facts |= each.known
+def write_detail(conclusion: Conclusion, result: Result) -> str:
+    scores, shown = conclusion.scores, conclusion.shown_scores
+    only_mentioned = [each.rule.name for each in scores[1:] if not each.worth_showing]
+    facts = {of: fact for each in (*conclusion.unscored, *shown) for of, fact in each.facts.items()}
+    hidden = [rule.name for rule in result.hidden_by_gaps if not conclusion.advice]
+    already = list(map(markdown, conclusion.already_ordered))
     paragraphs = [
-        f"**{capital(alert.finding)}.** {alert.advice}" if alert else None,
-        *(_lead_result(each, advise=_may_advise(each, alert)) for each in lead),
-        "\n".join(_other_result(each, lead[0], alert) for each in shown[1:]),
-        *_disagreements(shown),
+        *map(_advice_line, conclusion.unscored),
+        *map(_lead_score, scores[:1]),
+        "\n".join(_other_score(each, scores[0]) for each in shown[1:]),
+        *conclusion.disagreements,
         "Based on:\n" + "\n".join(map(_input_line, facts.items())) if facts else None,
-        _missing(shown),
-        f"Too little is known yet for {listing(untold)}." if untold else None,
+        _missing([*conclusion.unscored, *shown]),
+        f"Too little is known yet for {listing(only_mentioned)}." if only_mentioned else None,
         _assumed_absent(shown),
-        *notes,
-        gaps_line(gaps),
+        *dict.fromkeys(each.caution for each in conclusion.suggestions),
+        f"Already ordered: {listing(already)}." if already else None,
+        gaps_line(result.gaps),
+        f"**Not checked:** {listing(map(str, result.failures))}." if result.failures else None,
+        f"So it is not known whether {listing(hidden, 'or')} applies." if hidden else None,
         (limits := _limits(shown)) and f"*{limits}*",
     ]
     return "\n\n".join(filter(None, paragraphs))
 
 
-def result_line(assessment: Assessment) -> str:
-    instrument = assessment.instrument
-    if assessment.status is Status.INSUFFICIENT:
-        return f"**{instrument.name} cannot be scored yet.**"
-    risk = assessment.risk and instrument.risk_text(assessment)
-    sentences = [f"**{instrument.headline(assessment)}.**", risk]
-    return " ".join(filter(None, [*sentences, *instrument.remarks(assessment)]))
+def _advice_line(advice: Advice) -> str:
+    said = advice.instruction or (advice.action and f"{advice.action}.")
+    return f"**{capital(advice.finding)}.** {said} {advice.rule.caveat}".rstrip()
 
 
-def _may_advise(assessment: Assessment, alert: Alert | None) -> bool:
-    """Beside an alert there is no room for reassurance, and beside a critical one, for anything."""
-    return alert is None or (
-        alert.indicator != "critical" and urgency(assessment) > Urgency.ROUTINE
-    )
+def score_line(score: Score) -> str:
+    return " ".join(filter(None, [f"**{score.headline}.**", score.risk_text, *score.remarks]))
 
 
-def _lead_result(lead: Assessment, *, advise: bool) -> str:
-    advice = lead.instrument.advice(lead) if advise and lead.decided else ""
-    if advice and lead.status is Status.UNSETTLED and lead.worth_asking:
-        advice += " Nothing that is missing could call for less."
-    return f"{result_line(lead)} {advice}".rstrip()
+def _lead_score(lead: Score) -> str:
+    instruction = lead.instruction
+    if instruction and lead.assessment.status is Status.UNSETTLED and lead.questions:
+        instruction += " Nothing that is missing could call for less."
+    return f"{score_line(lead)} {instruction}".rstrip()
 
 
-def _other_result(other: Assessment, lead: Assessment, alert: Alert | None) -> str:
-    line = f"- {result_line(other)}"
-    if not other.decided or urgency(other) is Urgency.ROUTINE or not _may_advise(other, alert):
-        return line
-    action = other.instrument.action(other)
-    return line if lead.bands and action == lead.instrument.action(lead) else f"{line} {action}."
-
-
-def _disagreements(shown: Sequence[Assessment]) -> Iterator[str]:
-    scored = [each for each in shown if each.bands]
-    if len(scored) < 2:
-        return
-    for judged in dict.fromkeys(each.instrument.judges for each in scored):
-        peers = [each for each in scored if each.instrument.judges == judged]
-        highest = max(peers, key=lambda each: each.lowest_band.urgency)
-        if names := [each.instrument.name for each in dissenters(highest, peers)]:
-            decides = ", and the higher decides the action" * (highest is shown[0])
-            yield (
-                f"The instruments disagree: {highest.instrument.name} is higher than "
-                f"{listing(names)}{decides}."
-            )
+def _other_score(other: Score, lead: Score) -> str:
+    adds_action = other.urgency > Urgency.ROUTINE and other.action not in ("", lead.action)
+    return f"- {score_line(other)} {other.action}." if adds_action else f"- {score_line(other)}"
 
 
 def fact_text(of: Input, fact: Fact) -> str:
@@ -103,24 +79,29 @@ def _input_line(pair: tuple[Input, Fact]) -> str:
     return f"- {capital(pair[0].label)}: {markdown(fact_text(*pair))}"
 
 
-def _missing(assessments: Sequence[Assessment]) -> str | None:
-    facts = {each: a.fact(each) for a in reversed(assessments) for each in a.missing}
+def _missing(advice: Sequence[Advice]) -> str | None:
+    scores = [each.assessment for each in advice if isinstance(each, Score)]
+    facts = {each: a.fact(each) for a in reversed(scores) for each in a.missing}
 
     def described(each: Input) -> str:
-        fact = facts[each]
+        fact = facts.get(each, UNKNOWN)
         if fact.value is not None:
             return f"{each.label} (exact value)"
         return f"{each.label} ({markdown(fact.note)})" if fact.note else each.label
 
-    if not (wanted := questions(assessments)):
+    if not (wanted := worth_asking(advice)):
         return None
-    settled = all(each.status is Status.SETTLED for each in assessments)
+    settled = all(
+        isinstance(each, Score) and each.assessment.status is Status.SETTLED
+        for each in advice
+        if each.questions or isinstance(each, Score)
+    )
     heading = "Missing, though it cannot change the band" if settled else "Missing"
     return f"**{heading}:** {'; '.join(map(described, wanted))}."
 
 
-def _assumed_absent(assessments: Sequence[Assessment]) -> str | None:
-    labels = dict.fromkeys(label for each in assessments for label in each.assumed_absent)
+def _assumed_absent(scores: Sequence[Score]) -> str | None:
+    labels = dict.fromkeys(label for each in scores for label in each.assessment.assumed_absent)
     return f"Assumed absent: {'; '.join(labels)}." if labels else None
 
 
@@ -136,14 +117,14 @@ def gaps_line(gaps: list[Gap]) -> str | None:
     return f"**Could not be read:** {'; '.join(named)}{more}."
 
 
-def _limits(assessments: Sequence[Assessment]) -> str:
+def _limits(scores: Sequence[Score]) -> str:
     def sentences() -> Iterator[str]:
-        for place, each in enumerate(assessments):
-            if each.bands and not each.telling and not each.risk:
+        for place, each in enumerate(scores):
+            scored = each.assessment.bands
+            if scored and not each.worth_showing and not each.risk_text:
                 continue  # it has shown no figure to qualify
-            instrument = each.instrument
-            limits = "" if place else instrument.limits
-            if text := f"{limits} {instrument.caveat if each.bands else ''}".strip():
-                yield f"{instrument.name}: {text}"
+            limits = "" if place else each.rule.limits
+            if text := f"{limits} {each.rule.caveat if scored else ''}".strip():
+                yield f"{each.rule.name}: {text}"
 
     return " ".join(sentences())

@@ -1,21 +1,20 @@
-"""One patient's chart. Relatives and prescriptions are read only if they are needed."""
+"""One patient's chart. Each type of resource is read when it is first needed."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 from copy import copy
-from functools import cached_property
+from typing import Any, TypeVar
 
-from cds.chart.conditions import read_condition
-from cds.chart.encounters import Encounters
 from cds.chart.fields import Fields
-from cds.chart.medications import Prescription, read_prescriptions
 from cds.chart.patient import read_patient
 from cds.chart.pool import Gap, Pool
 from cds.chart.readings import Readings
-from cds.chart.relatives import Relative, read_relative
+from cds.chart.resource_types import ANSWERS, CONDITIONS, ENCOUNTERS, OBSERVATIONS, ResourceType
 from cds.chart.terms import Terms
 from cds.chart.times import Clock
+
+T = TypeVar("T")
 
 
 class Chart:
@@ -29,36 +28,31 @@ class Chart:
         self.pool = pool
         copies = [each for each in pool.current("Patient") if str(each.id) == patient_id]
         self.patient = read_patient(copies, clock)
-        self.fields = fields = Fields(self.patient.ref, pool, terms, clock)
-        self.conditions = [
-            read_condition(r, fields, self.patient) for r in pool.current("Condition")
-        ]
-        self.encounters = Encounters(fields, self.patient)
-        self.readings = Readings(fields)
+        self.fields = Fields(self.patient, pool, terms, clock)
+        self._records: dict[str, Any] = {}
+        self.conditions = self.records(CONDITIONS)
+        self.encounters = self.records(ENCOUNTERS)
+        self.readings = Readings(self.fields, self.records(OBSERVATIONS), self.records(ANSWERS))
         self._gaps = pool.gaps + [
             Gap("Condition", each.ref, each.problem or "", each.concepts if each.coded else None)
             for each in self.conditions
             if each.unreadable
         ]
         self._gaps += [
-            Gap("Encounter", e.ref, e.problem or "")
-            for e in self.encounters.unusual
-            if e.unreadable
+            Gap("Encounter", e.ref, e.problem or "") for e in self.encounters if e.unreadable
         ]
         self.has_gaps = bool(self._gaps)
 
-    @cached_property
-    def relatives(self) -> list[Relative]:
-        return [read_relative(r, self.fields) for r in self.pool.current("FamilyMemberHistory")]
-
-    @cached_property
-    def prescriptions(self) -> list[Prescription]:
-        return read_prescriptions(self.fields)
+    def records(self, kind: ResourceType[T]) -> T:
+        if kind.name not in self._records:
+            self._records[kind.name] = kind.read(self.pool.current(kind.name), self.fields)
+        records: T = self._records[kind.name]
+        return records
 
     def without_answers(self) -> Chart:
-        bare = copy(self)
-        bare.readings = self.readings.without_answers()
-        return bare
+        unanswered = copy(self)
+        unanswered.readings = Readings(self.fields, self.records(OBSERVATIONS))
+        return unanswered
 
     def gaps(self, kind: str, concepts: Collection[str] | None = None) -> list[Gap]:
         """What could not be read of a type of resource, where it could hide these concepts."""

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from cds.chart.datatypes import read_quantity
 from cds.chart.fields import APART, Fields, Meanings, Record, kinds, refuse_modifiers
-from cds.chart.patient import Patient
 from cds.chart.resources import UNREADABLE, Resource, present
 from cds.chart.terms import UNCODED, Coded
 from cds.chart.times import DAY, Moment
@@ -35,9 +34,11 @@ class Condition(Record, gc=False):
         return (self.coded or UNCODED).concepts
 
 
-def read_condition(
-    resource: Resource, fields: Fields, patient: Patient, *, contained: bool = False
-) -> Condition:
+def read_conditions(resources: list[Resource], fields: Fields) -> list[Condition]:
+    return [read_condition(each, fields) for each in resources]
+
+
+def read_condition(resource: Resource, fields: Fields, *, contained: bool = False) -> Condition:
     statuses = resource.verification_status, resource.clinical_status
     coded = APART.join((*statuses, resource.code, resource.category))
     condition: Condition = replace(kinds(_read_kind, fields.meanings)[coded], ref=resource.ref)
@@ -49,9 +50,9 @@ def read_condition(
         condition.encounter = fields.encounter[bytes(resource.encounter)]
         condition.recorded = fields.clock.read(resource.recorded_date)
         onset = (resource.onset_date_time, resource.onset_period, resource.onset_age)
-        condition.onset = _when(*onset, fields, patient)
+        condition.onset = _when(*onset, fields)
         ended = (resource.abatement_date_time, resource.abatement_period, resource.abatement_age)
-        condition.abated = _when(*ended, fields, patient)
+        condition.abated = _when(*ended, fields)
     except UNREADABLE as error:
         condition.fail(error)
     return condition
@@ -77,15 +78,15 @@ def _read_kind(
     return condition
 
 
-def _when(text: object, period: Raw, age: Raw, fields: Fields, patient: Patient) -> Moment | None:
+def _when(text: object, period: Raw, age: Raw, fields: Fields) -> Moment | None:
     if present(period):
         start, end = fields.period(period)
         return start or end
-    if present(age) and patient.born:
+    if present(age) and fields.patient.born:
         quantity = read_quantity(age)
         days = _DAYS_IN.get(quantity.code or quantity.unit or "")
         if days and quantity.value is not None:
-            first, last = (fields.clock.read(day.isoformat()) for day in patient.born)
+            first, last = (fields.clock.read(day.isoformat()) for day in fields.patient.born)
             assert first and last
             earliest = first.earliest + quantity.value * days * DAY
             latest = last.latest + (quantity.value + 1) * days * DAY

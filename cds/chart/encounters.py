@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from enum import Enum
-from math import inf
-from typing import Annotated
 
-from msgspec import Meta, Raw, Struct, field
-from msgspec.json import Decoder
+from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
 from cds.chart.conditions import Condition, read_condition
 from cds.chart.datatypes import CodeableConcept, Datatype, Reference, read_references, reader
 from cds.chart.fields import APART, Fields, Meanings, Record, kinds, refuse_modifiers
-from cds.chart.patient import Patient
 from cds.chart.resources import UNREADABLE, Resource, decode_resources
 from cds.chart.terms import Coded
 from cds.chart.times import Moment
@@ -79,79 +74,38 @@ class _ClassHistory(Struct):
     period: Raw = field(default_factory=Raw)
 
 
-class _ExactPeriod(Struct, gc=False):
-    start: Annotated[datetime, Meta(tz=True)]
-    end: Annotated[datetime, Meta(tz=True)]
-
-
 _read_diagnoses = reader(list[_Diagnosis], list[_Diagnosis]())
 _read_history = reader(list[_ClassHistory], list[_ClassHistory]())
-_read_exact_period = Decoder(_ExactPeriod).decode
 
 
-class Encounters:
-    """Most are routine visits: under a day, not on a ward, and for no reason that we know.
-
-    Those are checked at once, but read only when they are asked for.
-    """
-
-    def __init__(self, fields: Fields, patient: Patient) -> None:
-        self._fields, self._patient = fields, patient
-        self.unusual: list[Encounter] = []
-        self._routine: list[tuple[float, Resource, Encounter]] = []  # its end, and its kind
-        known = kinds(_read_kind, fields.meanings)
-        subject, is_own = None, False
-        for r in fields.pool.current("Encounter"):
-            kind, is_plain = known[APART.join((r.class_, r.reason_code, r.type))]
-            if r.subject != subject:
-                subject, is_own = r.subject, bool(r.subject) and not fields.whose(r)
-            if is_plain and is_own and (end := _end_if_routine(r)):
-                self._routine.append((end, r, kind))
-            else:
-                self.unusual.append(self._read(r, kind))
-
-    def __iter__(self) -> Iterator[Encounter]:
-        return iter(self.since(-inf))
-
-    def since(self, time: float, refs: Iterable[str] = ()) -> list[Encounter]:
-        """All but the routine visits that ended before a time and are not among `refs`."""
-        ids = {ref.removeprefix("Encounter/") for ref in refs}
-        return self.unusual + [
-            self._read(r, kind) for end, r, kind in self._routine if end >= time or r.id in ids
-        ]
-
-    def _read(self, r: Resource, kind: Encounter) -> Encounter:
-        encounter = replace(kind, ref=r.ref, status=str(r.status))
-        if void := _VOID.get(encounter.status):
-            encounter.problem, encounter.unreadable = void, False
-        elif whose := self._fields.whose(r):
-            encounter.disown(whose)
-        try:
-            encounter.start, encounter.end = self._fields.period(r.period)
-            if r.diagnosis or r.reason_reference:
-                encounter.diagnoses = _diagnoses(r, self._fields, self._patient)
-            if r.part_of or r.class_history or r.modifier_extension:
-                _read_rare_fields(r, encounter, self._fields)
-        except UNREADABLE as error:
-            encounter.fail(error)
-        return encounter
+def read_encounters(resources: list[Resource], fields: Fields) -> list[Encounter]:
+    known = kinds(_read_kind, fields.meanings)
+    return [
+        _read(r, known[APART.join((r.class_, r.reason_code, r.type))], fields) for r in resources
+    ]
 
 
-def _end_if_routine(r: Resource) -> float | None:
-    if r.diagnosis or r.reason_reference or r.part_of or r.class_history or r.modifier_extension:
-        return None
+def _read(resource: Resource, kind: Encounter, fields: Fields) -> Encounter:
+    encounter = replace(kind, ref=resource.ref, status=str(resource.status))
+    if void := _VOID.get(encounter.status):
+        encounter.problem, encounter.unreadable = void, False
+    elif whose := fields.whose(resource):
+        encounter.disown(whose)
     try:
-        period = _read_exact_period(r.period)
-    except UNREADABLE:
-        return None
-    is_brief = (period.end - period.start).days == 0
-    return period.end.timestamp() if is_brief and type(r.id) is str else None
+        encounter.start, encounter.end = fields.period(resource.period)
+        if resource.diagnosis or resource.reason_reference:
+            encounter.diagnoses = _diagnoses(resource, fields)
+        refuse_modifiers(resource)
+        if resource.part_of:
+            encounter.part_of = fields.encounter[bytes(resource.part_of)]
+        if resource.class_history:
+            encounter.history = _phases(resource, fields)
+    except UNREADABLE as error:
+        encounter.fail(error)
+    return encounter
 
 
-def _read_kind(
-    meanings: Meanings, class_: bytes, reasons: bytes, types: bytes
-) -> tuple[Encounter, bool]:
-    """With whether an encounter of this kind can be routine."""
+def _read_kind(meanings: Meanings, class_: bytes, reasons: bytes, types: bytes) -> Encounter:
     kind = Encounter("", None, False)
     try:
         kind.reasons, kind.types = meanings.coded_list[reasons], meanings.coded_list[types]
@@ -161,14 +115,12 @@ def _read_kind(
         kind.setting = _setting(meanings.encounter_class[class_]) or _setting(*kind.types)
     except UNREADABLE as error:
         kind.fail(error)
-    return kind, not (kind.problem or kind.concepts or kind.setting in WARD)
+    return kind
 
 
-def _read_rare_fields(resource: Resource, encounter: Encounter, fields: Fields) -> None:
-    refuse_modifiers(resource)
-    encounter.part_of = fields.encounter[bytes(resource.part_of)]
+def _phases(resource: Resource, fields: Fields) -> list[Phase]:
     classes = fields.meanings.encounter_class
-    encounter.history = [
+    return [
         Phase(_setting(classes[bytes(phase.class_)]), *fields.period(phase.period))
         for phase in _read_history(resource.class_history)
     ]
@@ -182,9 +134,9 @@ def _setting(*codes: Coded) -> CareSetting | None:
     return None
 
 
-def _diagnoses(resource: Resource, fields: Fields, patient: Patient) -> list[ListedDiagnosis]:
+def _diagnoses(resource: Resource, fields: Fields) -> list[ListedDiagnosis]:
     contained = {
-        f"#{inner.id}": read_condition(inner, fields, patient, contained=True)
+        f"#{inner.id}": read_condition(inner, fields, contained=True)
         for inner in (resource.contained and decode_resources(resource.contained)) or ()
         if inner.resource_type == "Condition"
     }

@@ -17,6 +17,7 @@ from cds.chart.datatypes import (
     read_period,
     read_reference,
 )
+from cds.chart.patient import Patient
 from cds.chart.pool import Pool
 from cds.chart.resources import Observation, Resource
 from cds.chart.terms import Coded, Terms
@@ -75,8 +76,8 @@ class Meanings:
             coding = read_coding(raw)
             coded = terms.read([coding])
             # Some servers leave out the system of Encounter.class.
-            bare = not coding.system and not coded.concepts
-            return terms.read([Coding(ACT_CODE, coding.code)]) if bare else coded
+            lacks_system = not coding.system and not coded.concepts
+            return terms.read([Coding(ACT_CODE, coding.code)]) if lacks_system else coded
 
         self.encounter_class = _Repeats(encounter_class)
         self.coded = _Repeats(lambda raw: terms.read(read_concept(raw).coding))
@@ -101,8 +102,9 @@ def kinds(read: Callable[..., T], meanings: Meanings) -> _Repeats[T]:
 class Fields:
     """Each memo is indexed by the bytes of a field."""
 
-    def __init__(self, patient_ref: str, pool: Pool, terms: Terms, clock: Clock) -> None:
-        self.pool, self.terms, self.clock = pool, terms, clock
+    def __init__(self, patient: Patient, pool: Pool, terms: Terms, clock: Clock) -> None:
+        self.patient, self.pool, self.terms, self.clock = patient, pool, terms, clock
+        patient_ref = patient.ref
 
         def ownership(raw: Raw) -> str | None:
             owner = pool.owner(Resource(subject=raw))

@@ -38,8 +38,8 @@ class Prescription(Record, gc=False):
         return coded, [fields.pool.resolve(each, "Condition") for each in targets]
 
 
-def read_prescriptions(fields: Fields) -> list[Prescription]:
-    return [_read(each, fields) for each in fields.pool.current("MedicationRequest")]
+def read_prescriptions(resources: list[Resource], fields: Fields) -> list[Prescription]:
+    return [_read(each, fields) for each in resources]
 
 
 def _read(request: Resource, fields: Fields) -> Prescription:

@@ -1,24 +1,29 @@
-"""Orders that are still open."""
+"""Orders for tests and referrals."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-
-from cds.chart.fields import Fields, refuse_modifiers
-from cds.chart.resources import UNREADABLE
+from cds.chart.fields import Fields, Record, refuse_modifiers
+from cds.chart.resources import UNREADABLE, Resource
+from cds.chart.times import Moment
 
 _OPEN = ("draft", "active", "on-hold")
 
 
-def open_orders(fields: Fields, at: float) -> dict[str, str]:
-    """For each concept that has an open ServiceRequest, that request's reference."""
-    found: dict[str, str] = {}
-    for request in fields.pool.current("ServiceRequest"):
-        if request.status in _OPEN and not request.do_not_perform and not fields.whose(request):
-            with suppress(*UNREADABLE):  # at worst, an order is suggested twice
-                refuse_modifiers(request)
-                written = fields.clock.read(request.authored_on)
-                if written is None or written.earliest <= at:
-                    concepts = fields.coded[bytes(request.code)].concepts
-                    found |= dict.fromkeys(concepts, request.ref)
-    return found
+class OpenOrder(Record, gc=False):
+    concepts: frozenset[str] = frozenset()
+    written: Moment | None = None
+
+
+def read_open_orders(resources: list[Resource], fields: Fields) -> list[OpenOrder]:
+    return [_read(r, fields) for r in resources if r.status in _OPEN and not r.do_not_perform]
+
+
+def _read(request: Resource, fields: Fields) -> OpenOrder:
+    order = OpenOrder(request.ref, fields.whose(request), False)
+    try:
+        order.concepts = fields.coded[bytes(request.code)].concepts
+        order.written = fields.clock.read(request.authored_on)
+        refuse_modifiers(request)
+    except UNREADABLE as error:
+        order.fail(error)
+    return order

@@ -12,13 +12,15 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from cds.chart.datatypes import Reference, read_identifiers, read_meta, read_reference
-from cds.chart.resources import UNREADABLE, Entry, Observation, Resource
+from cds.chart.resources import UNREADABLE, Entry, Observation, Resource, present
 from cds.chart.searchsets import Page
 from cds.chart.times import Clock
 
 # The types that other resources point at.
 _TARGETS = frozenset({"Patient", "Encounter", "Condition", "Medication"})
 _URL = re.compile(r"(?:(https?://.+)/)?([A-Z][A-Za-z]+/[^/?]+)(?:/_history/[^/]*)?")
+_DSTU2_TYPES = ("MedicationOrder", "DiagnosticOrder", "Conformance")
+_FAMILY_AS_LIST = re.compile(rb'"family"\s*:\s*\[')
 
 
 class Gap(Struct, frozen=True):
@@ -149,3 +151,21 @@ def _version(resource: Observation) -> tuple[float, int, bool]:
     verification = bytes(resource.verification_status) if isinstance(resource, Resource) else b""
     withdrawn = resource.status == "entered-in-error" or b"entered-in-error" in verification
     return updated, number, withdrawn
+
+
+def earlier_version(pool: Pool) -> str | None:
+    """An earlier version of FHIR would read as a nearly empty chart."""
+    by_type = pool.by_type
+    events = [*by_type.get("Condition", ()), *by_type.get("Encounter", ())]
+    patients = by_type.get("Patient", ())
+    if (
+        not by_type.keys().isdisjoint(_DSTU2_TYPES)
+        or (events and all(present(each.patient) and not present(each.subject) for each in events))
+        or any(_FAMILY_AS_LIST.search(bytes(patient.name)) for patient in patients)
+    ):
+        return "DSTU2"
+    conditions = by_type.get("Condition", ())
+    has_old_fields = [c for c in conditions if c.asserted_date or present(c.context)]
+    if has_old_fields and all(bytes(c.clinical_status)[:1] != b"{" for c in conditions):
+        return "STU3"
+    return None

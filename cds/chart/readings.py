@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from copy import copy
-from datetime import date, timedelta
-from itertools import chain
 
 from msgspec import Struct
 
@@ -23,8 +20,6 @@ _VOID = {
     "cancelled": "cancelled",
     "registered": "not yet resulted",
 }
-_SHORT_SERIES = 4
-_NEAR = timedelta(days=4)
 
 
 class Reading(Record, gc=False):
@@ -58,96 +53,87 @@ _Group = tuple[Coded, Sequence[Observation], Observation | None]
 _read_items = reader(list[_Item], list[_Item]())
 
 
-class Readings:
-    """An index by concept. Until a concept is asked for, only its resources' codes are read."""
+class Index:
+    """For every concept that some resources hold: those resources, in groups with one code."""
 
-    def __init__(self, fields: Fields) -> None:
-        self._fields = fields
-        # For every concept held: its resources, in groups with one code.
-        self._held: dict[str, list[_Group]] = {}
-        self._read: dict[tuple[str, date | None], list[Reading]] = {}
+    def __init__(self) -> None:
+        self.groups: dict[str, list[_Group]] = {}
         self.unplaced: list[Record] = []  # so broken that their concept cannot be told
-        self._index_observations(fields.pool.current("Observation"))
-        for response in fields.pool.current("QuestionnaireResponse"):
-            self._index_answers(response)
-        self.concepts = self._held.keys()
 
-    def of(self, concept: str, since: date | None = None) -> list[Reading]:
-        """Less those that are plainly dated before a day."""
-        if concept not in self._held:
-            return []
-        if (concept, since) not in self._read:
-            self._read[concept, since] = [
-                self._reading(coded, resource, part or resource)
-                for coded, resources, part in self._held[concept]
-                for resource in resources
-                if not since or _day_written(resource) >= since
-            ]
-        return self._read[concept, since]
-
-    def without_answers(self) -> Readings:
-        bare = copy(self)
-        bare._held = {
-            concept: kept
-            for concept, groups in self._held.items()
-            if (kept := [each for each in groups if each[1][0].resource_type == "Observation"])
-        }
-        bare._read, bare.concepts = {}, bare._held.keys()
-        return bare
-
-    def holds_any(self, concepts: Iterable[str]) -> bool:
-        return not self.concepts.isdisjoint(concepts)
-
-    def cut_near_the_end(self, concepts: Iterable[str], before: date) -> date | None:
-        """Of a long series, a day shortly before its last reading."""
-        groups = [resources for c in concepts for _, resources, _ in self._held.get(c, ())]
-        if sum(map(len, groups)) <= _SHORT_SERIES:
-            return None
-        last = max(filter(before.__gt__, map(_day_written, chain(*groups))), default=date.min)
-        return last - _NEAR if last > date.min + _NEAR else None
-
-    def _index_observations(self, observations: Sequence[Observation]) -> None:
-        by_code: defaultdict[bytes, list[Observation]] = defaultdict(list)
-        for observation in observations:
-            by_code[b"" + observation.code].append(observation)  # quicker than bytes()
-            if observation.component:
-                self._index_components(observation)
-        for code, alike in by_code.items():
-            try:
-                self._hold(self._fields.coded[code], alike)
-            except UNREADABLE as error:
-                for observation in alike:
-                    self._lose(observation, error)
-
-    def _index_components(self, observation: Observation) -> None:
-        try:
-            parts = decode_resources(observation.component) or ()
-        except UNREADABLE as error:
-            return self._lose(observation, error)
-        for part in parts:
-            try:
-                self._hold(self._fields.coded[bytes(part.code)], [observation], part)
-            except UNREADABLE as error:
-                self._lose(observation, error)
-
-    def _hold(
+    def hold(
         self, coded: Coded, resources: Sequence[Observation], part: Observation | None = None
     ) -> None:
         for concept in coded.concepts:
-            self._held.setdefault(concept, []).append((coded, resources, part))
+            self.groups.setdefault(concept, []).append((coded, resources, part))
 
-    def _index_answers(self, response: Resource) -> None:
+    def lose(self, resource: Observation, error: Exception) -> None:
+        self.unplaced.append(Record(resource.ref, cannot_be_read(error), True))
+
+
+def index_observations(observations: Sequence[Observation], fields: Fields) -> Index:
+    index, by_code = Index(), defaultdict[bytes, list[Observation]](list)
+    for observation in observations:
+        by_code[b"" + observation.code].append(observation)  # quicker than bytes()
+        if observation.component:
+            _index_components(observation, index, fields)
+    for code, alike in by_code.items():
+        try:
+            index.hold(fields.coded[code], alike)
+        except UNREADABLE as error:
+            for observation in alike:
+                index.lose(observation, error)
+    return index
+
+
+def _index_components(observation: Observation, index: Index, fields: Fields) -> None:
+    try:
+        parts = decode_resources(observation.component) or ()
+    except UNREADABLE as error:
+        return index.lose(observation, error)
+    for part in parts:
+        try:
+            index.hold(fields.coded[bytes(part.code)], [observation], part)
+        except UNREADABLE as error:
+            index.lose(observation, error)
+
+
+def index_answers(responses: Sequence[Resource], _: Fields) -> Index:
+    index = Index()
+    for response in responses:
         if not str(response.questionnaire).startswith(QUESTIONNAIRE_PREFIX):
-            return
+            continue
         try:
             for item in _flatten(_read_items(response.item)):
                 for answer in item.answer:
-                    self._hold(Coded(frozenset({recorded_as(item.link_id)})), [response], answer)
+                    index.hold(Coded(frozenset({recorded_as(item.link_id)})), [response], answer)
         except UNREADABLE as error:
-            self._lose(response, error)
+            index.lose(response, error)
+    return index
 
-    def _lose(self, resource: Observation, error: Exception) -> None:
-        self.unplaced.append(Record(resource.ref, cannot_be_read(error), True))
+
+class Readings:
+    """By concept. Until a concept is asked for, only its resources' codes have been read."""
+
+    def __init__(self, fields: Fields, *indexes: Index) -> None:
+        self._fields, self._indexes = fields, indexes
+        self._read: dict[str, list[Reading]] = {}
+        self._concepts = {concept for index in indexes for concept in index.groups}
+        self.unplaced = [record for index in indexes for record in index.unplaced]
+
+    def of(self, concept: str) -> list[Reading]:
+        if concept not in self._concepts:
+            return []
+        if concept not in self._read:
+            self._read[concept] = [
+                self._reading(coded, resource, part or resource)
+                for index in self._indexes
+                for coded, resources, part in index.groups.get(concept, ())
+                for resource in resources
+            ]
+        return self._read[concept]
+
+    def holds_any(self, concepts: Iterable[str]) -> bool:
+        return not self._concepts.isdisjoint(concepts)
 
     def _reading(self, coded: Coded, resource: Observation, part: Observation) -> Reading:
         fields = self._fields
@@ -183,15 +169,6 @@ class Readings:
     def categories(self, reading: Reading) -> frozenset[str]:
         """May raise any of UNREADABLE."""
         return self._fields.meanings.categories[bytes(reading.resource.category)]
-
-
-def _day_written(resource: Observation) -> date:
-    """A quick look at the usual field. Any other kind of time counts as the newest."""
-    try:
-        text = None if resource.effective_period else resource.effective_date_time
-        return date.fromisoformat(text[:10]) if text else date.max
-    except (ValueError, TypeError, LookupError):
-        return date.max
 
 
 def _void(resource: Observation) -> str | None:

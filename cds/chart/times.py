@@ -43,7 +43,7 @@ class Clock:
             return None
         try:
             if len(text) > 10 and text[7] == "-":
-                when = datetime.fromisoformat(text.upper())
+                when = datetime.fromisoformat(_without_leap_second(text.upper()))
                 seconds = (when if when.tzinfo else when.replace(tzinfo=self.zone)).timestamp()
                 return Moment(seconds, seconds, text)
             first, last = days_of(text)
@@ -79,6 +79,11 @@ class Clock:
 
     def date(self, seconds: float) -> date:
         return datetime.fromtimestamp(seconds, self.zone).date()
+
+
+def _without_leap_second(text: str) -> str:
+    """FHIR allows a 60th second, and Python does not."""
+    return f"{text[:17]}59{text[19:]}" if text[16:19] == ":60" else text
 
 
 def days_of(text: str) -> tuple[date, date]:

@@ -9,13 +9,14 @@ import click
 
 from cds import __version__
 from cds.errors import InputError
+from cds.text import printable
 
 _COMMANDS = {
     "demo": "Show the cards for the bundled synthetic patients.",
     "serve": "Run the CDS Hooks service.",
     "score": "Score patients from FHIR files or a server.",
     "calc": "Score one instrument from typed values.",
-    "instruments": "List the instruments, or describe one.",
+    "instruments": "List the instruments and other rules, or describe one.",
     "population": "Score a Bulk Data export, and list whom to call.",
     "validate": "Measure how an instrument performs in a local cohort.",
     "check": "Validate a site's configuration and the mappings.",
@@ -50,11 +51,6 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _BadInput(printable(str(error))) from None
-
-
-def printable(text: str) -> str:
-    """Keep a chart's text from steering the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -15,9 +15,10 @@ from cds.cli.panels import draw_hook_cards
 from cds.cli.stored import opened_store, when
 from cds.errors import InputError
 from cds.jsondata import Json, without_empty
-from cds.service.wire import ALERT, ASSESSMENTS
+from cds.service.hooks.wire import ADVICE, ALERT, ASSESSMENTS
 from cds.store import Store
 from cds.store.audit import CardRecord
+from cds.wording import counted
 
 
 @click.command("audit")
@@ -52,9 +53,7 @@ def command(
             before = time() - prune_days * DAY
             count = store.audit.prune(before)
             store.feedback.prune(before)
-            click.echo(
-                f"Deleted {count} audit record{'s' * (count != 1)} from before {when(before)}."
-            )
+            click.echo(f"Deleted {counted(count, 'audit record')} from before {when(before)}.")
             return
         found = store.audit.search(
             limit,
@@ -105,7 +104,9 @@ def _print_one(account: Json) -> None:
     table([*facts, ("versions", versions)], indent="")
     draw_hook_cards([account["card"]])
     extension = account["card"].get("extension", {})
-    for part in filter(None, [extension.get(ALERT), *extension.get(ASSESSMENTS, ())]):
+    for part in filter(
+        None, [extension.get(ALERT), *extension.get(ADVICE, ()), *extension.get(ASSESSMENTS, ())]
+    ):
         if inputs := part.get("inputs"):
             heading(part.get("instrument") or part["rule"])
             table(_input_row(name, about) for name, about in inputs.items())

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import click
 
+from cds.calculator import calculate
 from cds.cli.options import json_option
 from cds.cli.output import heading, paragraph, print_json, table
+from cds.decision import Conclusion
 from cds.errors import InputError
-from cds.instruments import find_instrument
-from cds.scoring import Assessment, Status
+from cds.registry import find_instrument
+from cds.scoring import Assessment, Instrument, Status
 
 
 @click.command("calc")
@@ -29,29 +31,27 @@ def command(instrument: str, values: tuple[str, ...], as_json: bool) -> None:
         if typed.setdefault(name, text) != text:
             raise InputError(f"{name} is given twice, with different values")
     found = find_instrument(instrument)
-    assessment = found.calculate(found.parse(typed))
+    assessment, conclusion = calculate(found, found.parse(typed))
     if as_json:
         print_json(assessment.to_json())
     else:
-        _describe(assessment)
+        _describe(found, assessment, conclusion)
 
 
-def _describe(assessment: Assessment) -> None:
-    instrument = assessment.instrument
-    if not assessment.applies:
+def _describe(
+    instrument: Instrument, assessment: Assessment, conclusion: Conclusion | None
+) -> None:
+    if conclusion is None:
         heading(f"{instrument.name} does not apply: {assessment.reason}.")
         return
     if assessment.status is Status.INSUFFICIENT:
         heading(f"{instrument.name} cannot be scored without its required inputs.")
     else:
-        possible = f"{instrument.score_text(assessment)}: {assessment.bands_text}"
-        narrowed = assessment.telling and assessment.informative
-        heading(
-            f"{instrument.headline(assessment) if narrowed else possible} ({assessment.status})"
-        )
-        risk = [instrument.risk_text(assessment)] if assessment.risk else []
-        advice = [instrument.advice(assessment)] if assessment.decided else []
-        for sentence in (*risk, *instrument.remarks(assessment), *advice):
+        (score,) = conclusion.scores
+        possible = f"{score.score_text}: {assessment.bands_text}"
+        narrowed = score.worth_showing and assessment.informative
+        heading(f"{score.headline if narrowed else possible} ({assessment.status})")
+        for sentence in filter(None, (score.risk_text, *score.remarks, *conclusion.instructions)):
             paragraph(sentence)
     click.echo()
     rows = []

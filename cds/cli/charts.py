@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from cds.chart.grouping import PatientData, read_charts
+from cds.chart.files.grouping import PatientData, read_charts
 from cds.cli.output import warn
 from cds.errors import InputError
 from cds.site import Site

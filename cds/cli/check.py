@@ -8,6 +8,7 @@ import click
 
 from cds.cli import options
 from cds.cli.output import heading, print_json, table
+from cds.errors import InputError
 from cds.service.preflight import check_service
 from cds.site import load_site
 
@@ -21,6 +22,8 @@ def command(file: Path | None, config: Path | None, as_json: bool) -> None:
     path = file or config
     site = load_site(path)
     check_service(site)
+    if mistakes := site.assessor.mistakes:
+        raise InputError("\n".join(f"{name}: {mistake}" for name, mistake in mistakes.items()))
     mappings, overlay = site.assessor.mappings, site.config.mappings
     summary = {
         "instruments": ", ".join(each.id for each in site.assessor.instruments) or "none",

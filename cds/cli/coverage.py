@@ -11,7 +11,7 @@ from cds.analyst.coverage import Coverage
 from cds.analyst.proposal import overlay_text
 from cds.analyst.searching import all_observations, sample_patients
 from cds.analyst.unmapped import Survey
-from cds.chart.grouping import PatientData
+from cds.chart.files.grouping import PatientData
 from cds.cli import options
 from cds.cli.charts import SECONDS_A_PATIENT, charts_from_files, charts_from_server
 from cds.cli.output import heading, paragraph, print_json, table, warn
@@ -20,6 +20,7 @@ from cds.errors import InputError
 from cds.fhir.addresses import BaseUrl
 from cds.fhir.client import FhirError, FhirServer
 from cds.site import load_site
+from cds.wording import counted
 
 _MOST_ROWS = 25
 
@@ -65,7 +66,7 @@ def command(
     coverage, survey = Coverage(assessor.instruments), Survey(assessor.mappings)
     for chart in with_progress(charts, "Patients", total):
         evidence = assessor.gather(chart.patient_id, chart.pool, when, chart.visit_id)
-        coverage.add(assessor.score(evidence))
+        coverage.add(assessor.assess(evidence))
         if fhir and not all_observations(FhirServer(fhir, token, SECONDS_A_PATIENT), chart):
             warn(
                 "A patient's Observations could not all be listed; some local codes may be missed."
@@ -100,7 +101,7 @@ def _save(proposed: str, path: Path) -> None:
 
 
 def _print_report(coverage: Coverage, survey: Survey, proposed: str) -> None:
-    heading(f"{coverage.patients} patient{'s' * (coverage.patients != 1)}")
+    heading(counted(coverage.patients, "patient"))
     rows = [("instrument", "applies", "settled", "most often blocked by")]
     for name, tally in coverage.tallies.items():
         blockers = ", ".join(f"{each} ({n})" for each, n in tally.commonest_blockers()[:3])

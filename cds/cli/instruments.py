@@ -6,8 +6,8 @@ import click
 
 from cds.cli.options import json_option
 from cds.cli.output import heading, paragraph, print_json, table
-from cds.instruments import all_instruments, find_instrument
-from cds.scoring import Instrument
+from cds.registry import all_rules, find_rule
+from cds.scoring import Rule
 from cds.scoring.description import describe
 
 
@@ -15,40 +15,42 @@ from cds.scoring.description import describe
 @click.argument("instrument_id", metavar="[ID]", required=False)
 @json_option
 def command(instrument_id: str | None, as_json: bool) -> None:
-    """List the instruments, or give one's population, inputs, bands, evidence and limits."""
-    chosen = [find_instrument(instrument_id)] if instrument_id else list(all_instruments().values())
+    """List the instruments and other rules, or give one's population, inputs and evidence."""
+    chosen = [find_rule(instrument_id)] if instrument_id else list(all_rules().values())
     if as_json:
-        for instrument in chosen:
-            print_json(describe(instrument))
+        for rule in chosen:
+            print_json(describe(rule))
     elif instrument_id:
         _print_one(chosen[0])
     else:
-        table([(e.id, e.topic.label, e.title + " *" * bool(e.caveat)) for e in chosen], indent="")
+        table(
+            [(e.id, e.topic.label, f"{e.title} *" if e.caveat else e.title) for e in chosen],
+            indent="",
+        )
         click.echo()
         paragraph(
             "* Some figures are reconstructed, secondary or unconfirmed: see `cds instruments ID`."
         )
 
 
-def _print_one(instrument: Instrument) -> None:
-    about = describe(instrument)
-    heading(f"{instrument.name}: {instrument.title}")
-    paragraph(instrument.population)
-    if instrument.outcome:
-        paragraph(f"Outcome: {instrument.outcome}.")
+def _print_one(rule: Rule) -> None:
+    about = describe(rule)
+    heading(f"{rule.name}: {rule.title}")
+    paragraph(rule.population)
+    if outcome := about.get("outcome"):
+        paragraph(f"Outcome: {outcome}.")
     heading("\nInputs")
     table(
         (each["id"], "; ".join(filter(None, [each["accepts"], each.get("points"), need])))
-        for each in about["inputs"]
+        for each in about.get("inputs", ())
         for need in ["required" if each.get("required") else None]
     )
-    if instrument.settings:
+    if rule.settings:
         heading("\nSettings")
-        table((each.id, f"{each.accepts}; default {each.default}") for each in instrument.settings)
-    heading("\nBands")
-    table((b["id"], b.get("scores", ""), b.get("risk", ""), b["advice"]) for b in about["bands"])
+        table((each.id, f"{each.accepts}; default {each.default}") for each in rule.settings)
+    if bands := about.get("bands"):
+        heading("\nBands")
+        table((b["id"], b.get("scores", ""), b.get("risk", ""), b["advice"]) for b in bands)
     heading("\nEvidence")
-    for text in filter(
-        None, [instrument.citation, instrument.url, instrument.limits, instrument.caveat]
-    ):
+    for text in filter(None, [rule.citation, rule.url, rule.limits, rule.caveat]):
         paragraph(text, "  ")

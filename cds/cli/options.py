@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cds.cli.output import warn
 from cds.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,6 +29,12 @@ def evaluation_time(text: str | None, site: Site, option: str = "--at") -> datet
         return site.assessor.clock.evaluation_time(text)
     except InputError as error:
         raise InputError(f"{option}: {error}") from None
+
+
+def warn_of_mistakes(site: Site) -> None:
+    """A faulty rule from another package does not stop the others."""
+    for rule_id, mistake in site.assessor.mistakes.items():
+        warn(f"{rule_id}: {mistake}. It will not be applied, and cards will say so.")
 
 
 at_option = click.option(

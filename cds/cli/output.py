@@ -9,7 +9,7 @@ from textwrap import fill
 import click
 from msgspec.json import encode
 
-from cds.cli import printable
+from cds.text import printable
 
 _WIDEST = 100
 

@@ -11,9 +11,9 @@ from rich.panel import Panel
 from rich.progress import track
 from rich.text import Text
 
-from cds.cli import printable
 from cds.cli.output import width
 from cds.jsondata import Json
+from cds.text import printable
 
 T = TypeVar("T")
 _COLOURS = {"info": "blue", "warning": "yellow", "critical": "red"}
@@ -21,7 +21,9 @@ _COLOURS = {"info": "blue", "warning": "yellow", "critical": "red"}
 
 def draw_card(indicator: str, summary: str, detail: str, suggestions: Iterable[str]) -> None:
     offers = [Text(printable(f"+ {label}"), style="green") for label in suggestions]
-    body = Group(Text(summary, style="bold"), "", Markdown(detail), *([""] * bool(offers)), *offers)
+    body = Group(
+        Text(summary, style="bold"), "", Markdown(detail), *([Text(), *offers] if offers else [])
+    )
     panel = Panel(body, title=indicator, title_align="left", border_style=_COLOURS[indicator])
     Console(width=width()).print(panel)
 

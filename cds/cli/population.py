@@ -17,6 +17,7 @@ from cds.population.progress import shown_progress
 from cds.population.scratch import orderly_exit, private_folder, whole_or_nothing
 from cds.population.summary import INCOMPLETE
 from cds.site import Site, load_site
+from cds.wording import counted
 
 workers_option = click.option(
     "--workers", type=click.IntRange(1, 1024), metavar="N", help="Processes.  [default: all cores]"
@@ -125,6 +126,7 @@ def command(
     if not (outputs := choose_outputs(outs, risk_assessments)):
         raise click.UsageError("give --out FILE, ending in .ndjson, .csv or .html")
     site = load_site(config)
+    options.warn_of_mistakes(site)
     when = options.evaluation_time(at, site)
     with orderly_exit(), ExitStack() as stack:
         run = stack.enter_context(running(site, config, workers, scheduler, work_dir))
@@ -141,4 +143,4 @@ def command(
     patients, incomplete = result.scored.patients, result.scored.tally[INCOMPLETE]
     charts = f", {incomplete:,} with an incomplete chart" if incomplete else ""
     written = ", ".join(map(str, outputs.values()))
-    click.echo(f"Scored {patients:,} patient{'s' * (patients > 1)}{charts}: {written}", err=True)
+    click.echo(f"Scored {counted(patients, 'patient')}{charts}: {written}", err=True)

@@ -49,7 +49,9 @@ def command(
         source = FhirServer(base, token, SECONDS_A_PATIENT)
         found = patients or uploaded or find_airway_patients(source, site.assessor.mappings, limit)
     except FhirError as error:
-        hint = "; if it cannot search Conditions by code, use --patient" * (error.status == 400)
+        hint = (
+            "; if it cannot search Conditions by code, use --patient" if error.status == 400 else ""
+        )
         raise InputError(f"{base}: {error}{hint}") from None
     if not found:
         warn(f"{base} has no patient with asthma, COPD or wheeze. --upload adds the demo patients.")

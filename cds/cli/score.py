@@ -9,7 +9,7 @@ import click
 
 from cds.assess import Result, instant
 from cds.cards import compose_cards
-from cds.chart.grouping import PatientData
+from cds.chart.files.grouping import PatientData
 from cds.cli import options
 from cds.cli.charts import charts_from_files, charts_from_server
 from cds.cli.output import heading, paragraph, print_json, table
@@ -44,6 +44,7 @@ def command(
     if bool(paths) == bool(fhir) or (fhir and not patients):
         raise click.UsageError("give files, or else --fhir URL with --patient ID")
     site = load_site(config)
+    options.warn_of_mistakes(site)
     when, assessor = options.evaluation_time(at, site), site.assessor
     charts: Iterable[PatientData] = (
         charts_from_server(fhir, token, patients, site, when)
@@ -54,39 +55,42 @@ def command(
         evidence = assessor.gather(
             chart.patient_id, chart.pool, when, chart.visit_id, explain=explained
         )
-        result = assessor.score(evidence)
+        result = assessor.assess(evidence)
         if as_json:
-            print_json(result.to_json() | ({"explanation": explain(result)} if explained else {}))
+            print_json(
+                result.to_json()
+                | ({"explanation": explain(result, evidence, assessor.rules)} if explained else {})
+            )
             continue
         _print_result(result)
         if explained:
-            _print_explanation(explain(result))
+            _print_explanation(explain(result, evidence, assessor.rules))
         click.echo()
 
 
 def _print_result(result: Result) -> None:
     from cds.cli.panels import draw_card  # rich is slow to import, and --json does without
 
-    heading(f"Patient {result.patient_id}, at {instant(result.evidence.at)}")
+    heading(f"Patient {result.patient.id}, at {instant(result.at)}")
     cards = compose_cards(result)
     for card in cards:
-        labels = [each.order.label for each in card.suggestions]
+        labels = [each.label for each in card.suggestions]
         draw_card(card.indicator, card.summary, card.detail, labels)
     if not cards:
-        for gap in result.evidence.chart.all_gaps():
+        for gap in result.gaps:
             paragraph(f"Could not be read: {gap}")
     outside: dict[str, list[str]] = {}
-    for assessment in result.assessments:
+    for assessment in result.assessments.values():
         if assessment.reason:
-            outside.setdefault(assessment.reason, []).append(assessment.instrument.id)
+            outside.setdefault(assessment.reason, []).append(assessment.instrument_id)
     click.echo("Not applicable:" if cards else "No card. Nothing applies:")
     for reason, names in outside.items():
         paragraph(f"{', '.join(names)}: {reason}", "  - ")
 
 
 def _print_explanation(explanation: Json) -> None:
-    for scope, inputs in explanation["inputs"].items():
-        heading(f"\n{scope}")
+    for rule_id, inputs in explanation["inputs"].items():
+        heading(f"\n{rule_id}")
         for name, about in inputs.items():
             paragraph(about["text"], f"  {name}: ")
             rows = [("used", ref) for ref in about.get("source", ())]

@@ -59,6 +59,7 @@ def command(
         )
     # Whatever would stop a worker is reported here, once, and the schema is brought up to date.
     check_service(site)
+    options.warn_of_mistakes(site)
     store = Store(site.config.database, site.folder)
     signing_key = store.prepare()
     store.database.close()
@@ -70,6 +71,6 @@ def command(
         no_auth=no_auth,
         allow_fhir=allow_fhir,
         at=options.evaluation_time(at, site) if at else None,
-        address=f"http{'s' * bool(tls)}://{f'[{host}]' if ':' in host else host}:{port}",
+        address=f"{'https' if tls else 'http'}://{f'[{host}]' if ':' in host else host}:{port}",
     )
     serve(partial(create_app, started), host, port, workers, tls)

@@ -11,10 +11,10 @@ import click
 from cds.cli import options, population
 from cds.cli.output import heading, paragraph, print_json, table, warn
 from cds.errors import InputError, missing_extra
-from cds.instruments import find_instrument
 from cds.jsondata import Json
 from cds.population.pipeline import Run, export_files, score_export
 from cds.population.scratch import orderly_exit, whole_or_nothing
+from cds.registry import find_instrument
 from cds.scoring import Instrument
 from cds.site import Site, load_site
 from cds.validation.chop_outcome import ChopFollowUp

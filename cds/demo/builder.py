@@ -7,6 +7,7 @@ from typing import Any
 
 from cds.assess import instant
 from cds.chart.fields import ACT_CODE
+from cds.chart.resource_types import RESOURCE_TYPES
 from cds.chart.terms import ANSWER_SYSTEM, INPUT_SYSTEM, QUESTIONNAIRE_PREFIX
 from cds.jsondata import Json, without_empty
 
@@ -74,7 +75,7 @@ class ChartBuilder:
         return instant(self.at - timedelta(days=days, hours=hours))
 
     def add(self, kind: str, /, **fields: Any) -> Json:
-        owner = "patient" if kind == "FamilyMemberHistory" else "subject"
+        owner = RESOURCE_TYPES[kind].patient_field if kind in RESOURCE_TYPES else "subject"
         identity = {"resourceType": kind, "id": f"{self.patient['id']}-{len(self.resources)}"}
         resource = without_empty(**{**identity, owner: reference(self.patient), **fields})
         self.resources.append(resource)

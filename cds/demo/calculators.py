@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, request
 from cds.form.snapshot import Snapshot
 from cds.form.worksheet import Worksheet
 from cds.service.bedside.pages import Pages
-from cds.service.parts import Service
+from cds.service.service import Service
 
 
 def calculators(service: Service, pages: Pages) -> Blueprint:

@@ -10,6 +10,7 @@ from cds.demo.builder import reference
 from cds.demo.patients import demo_patients
 from cds.fhir.addresses import BaseUrl
 from cds.fhir.client import FhirError, FhirServer
+from cds.text import text_of
 
 _SECONDS_A_PATIENT = 60
 
@@ -28,7 +29,9 @@ def upload_demo_patients(base: BaseUrl, token: str | None, at: datetime) -> list
         )
         try:
             # Some servers answer 200 although an entry failed.
-            statuses = [entry["response"]["status"] for entry in decode(reply.body)["entry"]]
+            statuses = [
+                entry["response"]["status"] for entry in decode(text_of(reply.body))["entry"]
+            ]
         except (ValueError, LookupError, TypeError):
             raise FhirError("the server's reply is not a transaction response") from None
         if failed := [status for status in statuses if not str(status).startswith("2")]:

@@ -17,10 +17,10 @@ from cds.errors import InputError
 from cds.limits import MAX_BODY_BYTES
 from cds.service.app import create_app
 from cds.service.bedside.pages import Pages
-from cds.service.discovery import HOOKS
 from cds.service.failures import explain_failure
+from cds.service.hooks.discovery import HOOKS
 from cds.service.options import Options
-from cds.service.parts import Service
+from cds.service.service import Service
 
 _MOST_OPEN_CHARTS = 50
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["link", "image", "autolink"])

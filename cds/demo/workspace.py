@@ -10,16 +10,16 @@ from uuid import uuid4
 from msgspec import convert
 from msgspec.json import encode
 
-from cds.chart.files import read_bytes
-from cds.chart.grouping import group_by_patient
+from cds.chart.files.documents import read_bytes
+from cds.chart.files.grouping import group_by_patient
 from cds.chart.resources import Entry, Resource, decode_resource
 from cds.demo.ehr import hook_call
 from cds.errors import InputError
 from cds.jsondata import Json
-from cds.service.calls import HookCall
-from cds.service.feedback import record_feedback
-from cds.service.parts import Service
-from cds.service.trust import Caller
+from cds.service.auth.trust import Caller
+from cds.service.hooks.calls import HookCall
+from cds.service.hooks.feedback import record_feedback
+from cds.service.service import Service
 
 
 class Workspace:
@@ -47,7 +47,7 @@ class Workspace:
             raise InputError(f"{self.title}: {error}") from None
         # A null key says that the chart, sent whole under another, has no more of that search.
         incomplete = {"Patient", *(gap.resource_type for gap in self.chart.pool.gaps)}
-        searches = self._service.site.assessor.mappings.searches
+        searches = self._service.site.assessor.mappings.searches_by_hook[hook]
         call.prefetch = {
             each.key: None for each in searches if each.resource_type not in incomplete
         }

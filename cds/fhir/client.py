@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 from collections.abc import Iterator
 from functools import lru_cache
 from time import monotonic, sleep
@@ -18,6 +17,7 @@ from cds.chart.searchsets import next_link
 from cds.fhir.addresses import BaseUrl, joined
 from cds.fhir.connections import DeadlineAdapter, asked_pause
 from cds.limits import MAX_PAGES, MAX_REPLY_BYTES, MAX_RESOURCES, TooLargeError, refuse_dense_json
+from cds.text import text_of
 
 FHIR_JSON = "application/fhir+json"
 TOO_SLOW = "the server did not answer in time"
@@ -69,9 +69,11 @@ class FhirServer:
         reply = self.request("GET", address)
         try:
             refuse_dense_json(reply.body)
-            return decode_resource(reply.body.removeprefix(codecs.BOM_UTF8))
+            return decode_resource(text_of(reply.body))
         except TooLargeError as error:
             raise FhirError(f"in the server's reply, {error}") from None
+        except UnicodeError:
+            raise FhirError("the server's reply is not UTF-8") from None
         except UNREADABLE:
             raise FhirError("the server's reply is not FHIR JSON") from None
 

@@ -11,10 +11,9 @@ from time import monotonic
 from msgspec import Struct
 
 from cds.chart.medications import absent_medications
-from cds.chart.pool import Pool
+from cds.chart.pool import Pool, earlier_version
 from cds.chart.resources import Resource
 from cds.chart.searchsets import Page, next_link, shortfall
-from cds.chart.versions import earlier_version
 from cds.errors import InputError
 from cds.fhir.client import TOO_SLOW, FhirError, FhirServer
 from cds.limits import MAX_RESOURCES, TooLargeError
@@ -135,7 +134,9 @@ def _lacking(
             return None
     elif page := pool.pages.get(id(value)):
         if link := next_link(page.bundle):
-            return _Progress(search, [page], search.resource_type * (link[0] == "?") + link)
+            return _Progress(
+                search, [page], search.resource_type + link if link[0] == "?" else link
+            )
         if not (problem := shortfall([page])):
             return None
         if page.matches:

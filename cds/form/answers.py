@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 from cds.chart.amounts import Amount
 from cds.errors import InputError
-from cds.mapping.units import UnitError, Units, scaled
-from cds.mapping.values import DONT_KNOW, UNABLE
+from cds.evidence.units import UnitError, Units, scaled
 from cds.scoring import Fact, Input, Number, Span
+from cds.scoring.facts import DONT_KNOW, UNABLE
 from cds.scoring.inputs import split_number
 
 Answer = bool | str | float  # a value, DONT_KNOW or UNABLE
@@ -51,7 +51,7 @@ def as_typed(of: Input, fact: Fact) -> dict[str, str]:
     if not isinstance(value, float | int):
         return {}
     text = f"{value:.10g}"
-    return {of.id: text + "0" * bool(_MAY_BE_THOUSANDS.match(text))}
+    return {of.id: f"{text}0" if _MAY_BE_THOUSANDS.match(text) else text}
 
 
 def read_answer(of: Input, typed: Mapping[str, str], units: Units) -> Answer | None:

@@ -21,7 +21,7 @@ _read_identifier = reader(Identifier, Identifier())
 def add_kept_answers(pool: Pool, kept: KeptAnswers, at: float) -> None:
     """The last form to answer an input has the only say among forms, since "any yes wins" would
     otherwise make a wrong yes permanent."""
-    if not kept.responses and not kept.last_words:
+    if not kept.responses and not kept.latest:
         return
     # The EHR may hold an earlier state of a response that was then kept here.
     responses = pool.by_type["QuestionnaireResponse"]
@@ -32,7 +32,7 @@ def add_kept_answers(pool: Pool, kept: KeptAnswers, at: float) -> None:
             authored, own = Clock().read(response.authored), _identifier(response)
             superseded = {
                 input_id
-                for input_id, last in kept.last_words.items()
+                for input_id, last in kept.latest.items()
                 if last.response != own
                 and last.answered_at <= at
                 and (authored is None or authored.earliest <= last.answered_at)

@@ -1,4 +1,4 @@
-"""Questionnaires generated from the instruments' inputs."""
+"""Questionnaires generated from the rules' inputs."""
 
 from __future__ import annotations
 
@@ -8,26 +8,24 @@ from fhir.resources.R4B.questionnaire import Questionnaire
 
 from cds.chart.terms import ANSWER_SYSTEM, INPUT_SYSTEM, QUESTIONNAIRE_PREFIX
 from cds.jsondata import Json, without_empty
-from cds.scoring import AGE, Choice, Input, Instrument, Number
+from cds.scoring import AGE, Choice, Input, Number, Rule
 
 
-def questionnaire(instrument: Instrument, others: Iterable[Instrument]) -> Json:
+def questionnaire(rule: Rule, others: Iterable[Rule]) -> Json:
     """Its own inputs, then the rest of its topic's, since one form covers a whole topic."""
-    topic = (
-        each for other in others if other.topic is instrument.topic for each in other.rule.inputs
-    )
+    topic = (each for other in others if other.topic == rule.topic for each in other.inputs)
     inputs: dict[str, Input] = {}
-    for each in (*instrument.rule.inputs, *topic, AGE):
+    for each in (*rule.inputs, *topic, AGE):
         inputs.setdefault(each.id, each)
     resource = {
         "resourceType": "Questionnaire",
-        "id": instrument.id,
-        "url": QUESTIONNAIRE_PREFIX + instrument.id,
-        "version": instrument.version,
-        "title": instrument.title,
+        "id": rule.id,
+        "url": QUESTIONNAIRE_PREFIX + rule.id,
+        "version": rule.version,
+        "title": rule.title,
         "status": "active",
         "subjectType": ["Patient"],
-        "description": f"{instrument.population} {instrument.caveat}".strip(),
+        "description": f"{rule.population} {rule.caveat}".strip(),
         "item": [_question(each) for each in inputs.values() if each.question],
     }
     Questionnaire.model_validate(resource)

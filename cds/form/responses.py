@@ -11,8 +11,8 @@ from cds.assess import instant
 from cds.chart.terms import ANSWER_SYSTEM, QUESTIONNAIRE_PREFIX
 from cds.form.answers import Answer
 from cds.jsondata import Json, without_empty
-from cds.mapping.values import DONT_KNOW
 from cds.scoring import Input, Number
+from cds.scoring.facts import DONT_KNOW
 
 IDENTIFIER_SYSTEM = "urn:ietf:rfc:3986"
 
@@ -39,7 +39,7 @@ def _answer(of: Input, answer: Answer) -> list[Json]:
 def response(
     *,
     identifier: str,
-    instrument_id: str,
+    rule_id: str,
     status: str,
     patient_id: str,
     visit: str | None,
@@ -50,7 +50,7 @@ def response(
     resource = without_empty(
         resourceType="QuestionnaireResponse",
         identifier={"system": IDENTIFIER_SYSTEM, "value": f"urn:uuid:{identifier}"},
-        questionnaire=QUESTIONNAIRE_PREFIX + instrument_id,
+        questionnaire=QUESTIONNAIRE_PREFIX + rule_id,
         status=status,
         subject={"reference": f"Patient/{patient_id}"},
         encounter=visit and {"reference": visit},

@@ -1,74 +1,65 @@
-"""The facts behind a card, kept so that it can be scored again with answers and no chart."""
+"""The facts behind a card, kept so that it can be judged again with answers and no chart."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from datetime import datetime
-from itertools import chain
 
-from msgspec import Struct, convert
+from msgspec import Struct, convert, field
 from msgspec.json import decode
 
-from cds.alerts import RULES
-from cds.assess import Result
-from cds.cards import Card
-from cds.chart.patient import name_of
-from cds.mapping.evidence import Evidence
+from cds.assess import Assessor, Result
 from cds.mapping.mappings import Mappings
-from cds.scoring import UNKNOWN, Fact, Input, Instrument
+from cds.scoring import UNKNOWN, Fact, Input, Topic
 
 
 class Snapshot(Struct, omit_defaults=True):
-    readers: list[str]  # the instruments and alerts
-    facts: dict[str, Fact] = {}  # by fact_key; what is plainly unknown is left out
-    beneath: dict[str, Fact] = {}  # where a fact is an answer: what the chart says without it
+    """Stores hold it as JSON, under the names given here."""
+
+    rules: list[str] = field(name="readers")
+    facts: dict[str, Fact] = {}  # by _key; what is plainly unknown is left out
+    # Where a fact is an answer: what the chart says without it.
+    charted: dict[str, Fact] = field(default_factory=dict, name="beneath")
     name: str = ""  # with the birth date, so that the user can see whose form it is
     born: str = ""
     visit: str | None = None
     pinned_at: datetime | None = None
 
-
-def fact_key(of: Input, scope: str, mappings: Mappings) -> str:
-    """A reader that has a selector of its own for an input has a fact of its own."""
-    return f"{scope}/{of.id}" if of.id in mappings.overrides.get(scope, ()) else of.id
-
-
-def take_snapshot(card: Card, result: Result, pinned_at: datetime | None) -> Snapshot:
-    evidence, acute = result.evidence, card.topic and card.topic.acute
-    readers = {each.instrument.id: each.instrument.chart_inputs for each in card.assessments}
-    if has_forms := evidence.chart.pool.by_type.get("QuestionnaireResponse"):
-        readers |= {each.id: each.chart_inputs for each in _screened_out_by_answers(card, result)}
-    # An answer may trip a safety rule that the chart did not.
-    alerted = card.alert.rule if card.alert else None
-    readers |= {rule.id: rule.chart_inputs for rule in RULES if acute or rule.id == alerted}
-    facts, answered, mappings = {}, {}, evidence.mappings
-    shared = [readers[scope] for scope in readers if scope not in mappings.overrides]
-    scopes = {scope: readers[scope] for scope in mappings.overrides if scope in readers}
-    for scope, wanted in (("", dict.fromkeys(chain(*shared))), *scopes.items()):
-        for each in wanted:
-            if (fact := evidence.fact(each, scope)) is not UNKNOWN:
-                facts[key := fact_key(each, scope, mappings)] = fact
-                if has_forms and fact.from_a_form:
-                    answered[key] = each, scope
-    beneath = _without_answers(answered, evidence) if answered else {}
-    visit = evidence.visit.ref if acute and evidence.visit else None
-    patient = evidence.chart.patient.resource
-    name, born = name_of(patient)[:120], str(patient.birth_date or "")[:10]
-    return Snapshot(list(readers), facts, beneath, name, born, visit, pinned_at)
+    def kept(self, mappings: Mappings, of: Input, rule_id: str) -> tuple[Fact, Fact]:
+        """The fact, and what it would be without earlier answers."""
+        key = _key(of, rule_id, mappings)
+        fact = self.facts.get(key, UNKNOWN)
+        return fact, self.charted.get(key, fact)
 
 
-def _screened_out_by_answers(card: Card, result: Result) -> Iterator[Instrument]:
-    """They apply again if the answer is corrected."""
-    for each in result.assessments:
-        if each.instrument.topic is card.topic and not each.applies:
-            screened = (of for criterion in each.instrument.criteria for of in criterion.inputs)
-            if any(each.fact(of).from_a_form for of in screened):
-                yield each.instrument
+def _key(of: Input, rule_id: str, mappings: Mappings) -> str:
+    """A rule that has a selector of its own for an input has a fact of its own."""
+    if of in mappings.selectors.own.get(rule_id, ()):
+        return f"{rule_id}/{of.id}"
+    return mappings.names.get(of, of.id)
 
 
-def _without_answers(wanted: dict[str, tuple[Input, str]], evidence: Evidence) -> dict[str, Fact]:
-    bare = Evidence(evidence.chart.without_answers(), evidence.at, evidence.mappings, explain=False)
-    return {key: bare.fact(of, scope) for key, (of, scope) in wanted.items()}
+def take_snapshot(
+    topic: Topic, result: Result, assessor: Assessor, pinned_at: datetime | None
+) -> Snapshot:
+    """It has every rule of the topic, since an answer may make one apply that did not."""
+    failed = [each.rule for each in result.failures]
+    rules = [each for each in assessor.rules if each.topic == topic and each not in failed]
+    snapshot = Snapshot(
+        [rule.id for rule in rules],
+        name=result.patient.name[:120],
+        born=result.patient.born,
+        visit=result.visit if topic.acute else None,
+        pinned_at=pinned_at,
+    )
+    for rule in rules:
+        facts = result.facts.facts_for(rule.id)
+        for each in rule.chart_inputs:
+            key = _key(each, rule.id, assessor.mappings)
+            if key not in snapshot.facts and (fact := facts[each]) != UNKNOWN:
+                snapshot.facts[key] = fact
+                if fact.from_a_form:
+                    snapshot.charted[key] = result.charted_facts.facts_for(rule.id)[each]
+    return snapshot
 
 
 def read_snapshot(text: str) -> Snapshot:

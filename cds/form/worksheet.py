@@ -1,28 +1,19 @@
-"""A topic's facts with a user's answers laid over them, scored as the hook would score them."""
+"""A topic's facts with a user's answers laid over them, judged as the next hook call will."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from functools import partial
 
-from cds.alerts import RULES, Alert
 from cds.assess import Assessor
-from cds.cards.reading import could_settle, indicator_of, lead_first, questions
-from cds.cards.summary import summarize
+from cds.calculator import calculate
+from cds.decision import Conclusion
+from cds.evidence.answered import AnsweredFacts
 from cds.form.answers import AnswerError, as_typed, read_answer, units_for
-from cds.form.question import Question, carried_over
-from cds.form.snapshot import Snapshot, fact_key
-from cds.mapping.selectors.measurement import Measurement
-from cds.scoring import (
-    AGE,
-    UNKNOWN,
-    Assessment,
-    Fact,
-    Input,
-    KnownFacts,
-    Span,
-    Status,
-)
+from cds.form.question import Question
+from cds.form.snapshot import Snapshot
+from cds.scoring import AGE, Assessment, Fact, Input, Instrument, Rule, Score, Status, Urgency
 
 
 class Worksheet:
@@ -35,114 +26,104 @@ class Worksheet:
         calculator: bool = False,
     ) -> None:
         """With no `typed`, the fields hold any earlier answers. A calculator has no patient."""
-        self._mappings, self.snapshot, self._calculator = assessor.mappings, snapshot, calculator
-        self._clock = assessor.clock
-        self._instruments = [each for each in assessor.instruments if each.id in snapshot.readers]
-        self.topic, self.instrument_id = self._instruments[0].topic, self._instruments[0].id
+        self._assessor, self.snapshot, self._calculator = assessor, snapshot, calculator
+        self._kept = partial(snapshot.kept, assessor.mappings)
+        self._rules = [each for each in assessor.rules if each.id in snapshot.rules]
+        self.topic = self._rules[0].topic
+        self.now = snapshot.pinned_at or datetime.now(UTC)
+        self.today = assessor.clock.date(self.now.timestamp()).isoformat()
         self.questions: list[Question] = []
         self.supplied: dict[Input, Fact] = {}
-        at_first = lead_first([each for each in self._assess() if each.applies])
+        at_first, assessments = self._judge({})
+        applying = [each for each in self._rules if each in (a.rule for a in at_first.advice)]
+        self.questionnaire = (applying or self._rules)[0].id
         self._sort_inputs(at_first)
-        if typed is None:
-            earlier = (q for q in self.questions if q.earlier_responses)
-            typed = {k: v for q in earlier for k, v in as_typed(q.input, q.fact).items()}
-        self.typed = dict(typed)
-        for question in self.questions:
-            try:
-                question.answer = read_answer(question.input, typed, self._mappings.units)
-            except AnswerError as error:
-                question.problem = str(error)
-        everything = self._assess()
-        self.assessments = lead_first([each for each in everything if each.applies])
-        self.outside = [each for each in everything if not each.applies]
-        self.alert = self._alert()
-        needed = set(could_settle(self.assessments))
-        # Until its required inputs are in, there is no telling which of the others will matter.
-        waiting = (each for each in self.assessments if each.status is Status.INSUFFICIENT)
-        needed |= {e for a in waiting for e in a.instrument.rule.inputs if a.fact(e).value is None}
-        guarded = self._read_by_safety_rules()
-        for question in self.questions:
-            question.needed = question.input in needed
-            question.for_safety = question.input.id in guarded and question.fact.value is None
-
-    def _read_by_safety_rules(self) -> set[str]:
-        """The inputs whose answers a safety rule takes as readings of its own."""
-        rules = (rule for rule in RULES if rule.id in self.snapshot.readers)
-        selectors = (self._mappings.selector(e.id, r.id) for r in rules for e in r.chart_inputs)
-        own = (each for each in selectors if isinstance(each, Measurement) and each.for_safety)
-        return {name for selector in own for name in selector.also}
-
-    def _sort_inputs(self, assessments: Sequence[Assessment]) -> None:
-        """Into questions, most useful first, and what the chart has already supplied."""
-        users: dict[Input, list[Assessment]] = {}
-        for assessment in assessments:
-            for each in dict.fromkeys((*assessment.missing, *assessment.instrument.rule.inputs)):
-                users.setdefault(each, []).append(assessment)
-        for each in dict.fromkeys((*questions(assessments), *users)):
-            fact = users[each][0].facts[each]
-            names = [assessment.instrument.name for assessment in users[each]]
-            tests = self._mappings.tests.get(each.id)
-            caution = self._mappings.orders[tests[0]].caution if tests else ""
-            _, beneath = self._as_charted(each, users[each][0].instrument.id)
-            units = units_for(each, self._mappings.units)
-            question = Question(each, fact, names, units, caution, beneath)
-            bounded = isinstance(fact.value, Span | frozenset) and each is not AGE
-            open_to_answer = fact.value is None or bounded or fact.assumed
-            if each.question and (open_to_answer or question.earlier_responses):
-                self.questions.append(question)
-            elif fact.value is not None:
-                self.supplied[each] = fact
-
-    def _as_charted(self, of: Input, scope: str) -> tuple[Fact, Fact]:
-        """The fact, and what it would be without earlier answers."""
-        key = fact_key(of, scope, self._mappings)
-        fact = self.snapshot.facts.get(key, UNKNOWN)
-        return fact, self.snapshot.beneath.get(key, fact)
-
-    def _facts(self, scope: str, inputs: Sequence[Input]) -> KnownFacts:
-        asked = {question.input.id: question for question in self.questions}
-        facts = {}
-        for each in inputs:
-            fact, beneath = self._as_charted(each, scope)
-            fact = asked[each.id].laid_over(fact, beneath) if each.id in asked else fact
-            selector = self._mappings.selector(each.id, scope)
-            facts[each.id] = carried_over(fact, beneath, selector, asked)
-        return KnownFacts(facts)
-
-    def _assess(self) -> list[Assessment]:
-        return [
-            (each.calculate if self._calculator else each.assess)(
-                self._facts(each.id, each.chart_inputs)
-            )
-            for each in self._instruments
-        ]
-
-    def _alert(self) -> Alert | None:
-        rules = (rule for rule in RULES if rule.id in self.snapshot.readers)
-        alerts = (rule.check(self._facts(rule.id, rule.chart_inputs)) for rule in rules)
-        own = [alert for alert in alerts if alert and alert.topic is self.topic]
-        return min(own, key=lambda alert: alert.indicator != "critical", default=None)
-
-    def day_of(self, when: datetime) -> str:
-        return self._clock.date(when.timestamp()).isoformat()
+        self.typed = dict(self._earlier_answers() if typed is None else typed)
+        self.conclusion, after = self._judge(self._read_answers())
+        # Those that an answer has ruled out, or that an earlier one did.
+        self.ruled_out = {
+            instrument.name: assessment.reason
+            for instrument, assessment in after.items()
+            if assessment.reason
+            and (calculator or assessments[instrument].applies or self._hangs_on_answer(instrument))
+        }
+        self._mark_needed()
 
     @property
     def has_problems(self) -> bool:
         return any(question.problem for question in self.questions)
 
-    @property
-    def summary(self) -> str:
-        if not self.assessments and not self.alert:
-            return f"{self.topic.label}: no instrument applies."
-        return summarize(self.topic, self.assessments, self.alert)
+    def _judge(
+        self, answers: Mapping[str, Fact | None]
+    ) -> tuple[Conclusion, dict[Instrument, Assessment]]:
+        facts = AnsweredFacts(self._assessor.mappings.selectors, self._kept, answers)
+        first = self._rules[0]
+        if self._calculator and isinstance(first, Instrument):
+            assessment, conclusion = calculate(first, facts.facts_for(first.id))
+            assessments = {first: assessment}
+        else:
+            verdict = self._assessor.judge(self._rules, facts)
+            conclusion = next((e for e in verdict.conclusions if e.topic == self.topic), None)
+            assessments = verdict.assessments
+        return conclusion or self._nothing_applies(), assessments
 
-    @property
-    def indicator(self) -> str:
-        return indicator_of(self.assessments, self.alert)
+    def _nothing_applies(self) -> Conclusion:
+        summary = f"{self.topic.label}: no instrument applies."
+        return Conclusion(topic=self.topic, urgency=Urgency.ROUTINE, summary=summary, action="")
 
-    @property
-    def advice(self) -> str:
-        if self.alert:
-            return self.alert.advice
-        lead = self.assessments[0] if self.assessments else None
-        return lead.instrument.advice(lead) if lead and lead.decided else ""
+    def _hangs_on_answer(self, rule: Rule) -> bool:
+        screened = (each for criterion in rule.criteria for each in criterion.inputs)
+        return any(self._kept(each, rule.id)[0].from_a_form for each in screened)
+
+    def _sort_inputs(self, conclusion: Conclusion) -> None:
+        """Into questions, most useful first, and what the chart has already supplied."""
+        users: dict[Input, list[Rule]] = {}
+        for advice in conclusion.advice:
+            is_score = isinstance(advice, Score)
+            used = advice.rule.inputs if is_score else [e for e in advice.facts if e.question]
+            for each in dict.fromkeys((*advice.questions, *used)):
+                if is_score or each in advice.questions or advice.facts[each].from_a_form:
+                    users.setdefault(each, []).append(advice.rule)
+        orders, asked = self._assessor.mappings.orderables.values(), set()
+        for each in dict.fromkeys((*conclusion.questions, *users)):
+            fact, _ = self._kept(each, users[each][0].id)
+            question = Question(
+                each,
+                fact,
+                rules=[rule.name for rule in users[each]],
+                units=units_for(each, self._assessor.mappings.units),
+                caution=next((order.caution for order in orders if each in order.supplies), ""),
+            )
+            is_open = fact.value is None or fact.assumed or (fact.is_open and each is not AGE)
+            if each.question and each.id not in asked and (is_open or question.earlier_responses):
+                self.questions.append(question)
+                asked.add(each.id)
+            elif fact.value is not None:
+                self.supplied[each] = fact
+
+    def _earlier_answers(self) -> dict[str, str]:
+        earlier = (each for each in self.questions if each.earlier_responses)
+        return {k: v for each in earlier for k, v in as_typed(each.input, each.fact).items()}
+
+    def _read_answers(self) -> dict[str, Fact | None]:
+        answers, units = {}, self._assessor.mappings.units
+        for question in self.questions:
+            try:
+                question.answer = read_answer(question.input, self.typed, units)
+            except AnswerError as error:
+                question.problem = str(error)
+                continue
+            if question.changed and question.has_a_say:
+                answers[question.input.id] = question.answer_as_fact(self.today)
+        return answers
+
+    def _mark_needed(self) -> None:
+        needed = set(self.conclusion.deciding_questions)
+        for score in self.conclusion.scores:
+            # Until its required inputs are in, there is no telling which of the others will matter.
+            if score.assessment.status is Status.INSUFFICIENT:
+                needed |= {e for e in score.rule.inputs if score.assessment.fact(e).value is None}
+        dangers = {each for rule in self._rules for each in rule.danger_inputs}
+        for question in self.questions:
+            question.needed = question.input in needed
+            question.for_safety = question.input in dangers and question.fact.value is None

@@ -22,7 +22,7 @@ from cds.scoring import (
     Urgency,
     at_least,
 )
-from cds.scoring.rules import Spread, is_open
+from cds.scoring.outcomes import Possibilities
 
 FEV1_PRE, FEV1_POST = (
     volume("fev1_pre", "pre-bronchodilator FEV1"),
@@ -83,8 +83,9 @@ def response(inputs: Sequence[Number], fact: Callable[[Input], Fact]) -> Respons
 
 class _LargerResponse:
     inputs: tuple[Input, ...] = (*MEASURES["FEV1"], *MEASURES["FVC"])
+    bands = BAND_IDS
 
-    def spread(self, facts: Facts) -> Spread:
+    def possibilities(self, facts: Facts) -> Possibilities:
         fev1, fvc = (response(inputs, facts.__getitem__) for inputs in MEASURES.values())
         levels = set(map(max, product(fev1.levels, fvc.levels)))
         scores = max(fev1.percent.low, fvc.percent.low), max(fev1.percent.high, fvc.percent.high)
@@ -92,8 +93,10 @@ class _LargerResponse:
         for own, other, inputs in ((fev1, fvc, MEASURES["FEV1"]), (fvc, fev1, MEASURES["FVC"])):
             moves_score = own.percent.high > max(own.percent.low, other.percent.low)
             if moves_score or max(own.levels) > max(min(own.levels), min(other.levels)):
-                missing += [each for each in inputs if is_open(facts[each])]
-        return Spread.of({Outcome(BAND_IDS[n], score) for n in levels for score in scores}, missing)
+                missing += [each for each in inputs if facts[each].is_open]
+        return Possibilities.of(
+            {Outcome(BAND_IDS[n], score) for n in levels for score in scores}, missing
+        )
 
 
 def _verdict(possible: set[bool]) -> str:
@@ -192,7 +195,7 @@ class BronchodilatorResponse(Instrument):
                 changes.append(f"{name} {1000 * (after - before):+.0f} mL")
         if changes:
             yield f"{', '.join(changes)}."
-        yield "2022 rule {rule_2022}; 2005 rule {rule_2005}.".format_map(self.outputs(assessment))
+        yield "2022 rule {rule_2022}; 2005 rule {rule_2005}.".format_map(assessment.outputs)
 
 
 INSTRUMENT = BronchodilatorResponse()

@@ -140,8 +140,9 @@ class Decaf(Instrument):
         risk = assessment.risk
         if not risk or risk.min > 0:
             return super().risk_text(assessment)
-        upper = f" to {percent(risk.max)}" if risk.max else ""
-        return f"Risk of {self.outcome}: {'from ' * bool(upper)}no deaths observed{upper}."
+        if risk.max:
+            return f"Risk of {self.outcome}: from no deaths observed to {percent(risk.max)}."
+        return f"Risk of {self.outcome}: no deaths observed."
 
 
 INSTRUMENT = Decaf()

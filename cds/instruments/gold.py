@@ -164,7 +164,7 @@ class Gold(Instrument):
         if (
             len(unknown) == 1
             and any(given[e.id].is_within(s) for e, s in FEW_SYMPTOMS.items())
-            and "group-a" in self.rule.spread(KnownFacts(given)).bands
+            and "group-a" in self.rule.possibilities(KnownFacts(given)).bands
         ):
             given[unknown[0].id] = Fact(FEW_SYMPTOMS[unknown[0]], assumed=_ASSUMED_LOW)
         return given
@@ -172,9 +172,8 @@ class Gold(Instrument):
     def tells(self, assessment: Assessment) -> bool:
         return _obstructed(assessment) or len(_groups(assessment)) <= 1
 
-    def standing(self, assessment: Assessment) -> int:
-        """Until it is settled, it gives way to a result that has an action."""
-        return super().standing(assessment) + 15 * (assessment.telling and not assessment.decided)
+    def gives_way(self, assessment: Assessment) -> bool:
+        return self.tells(assessment) and not assessment.decided
 
     def urgency(self, assessment: Assessment) -> Urgency:
         return super().urgency(assessment) if _groups(assessment) else Urgency.ACT
@@ -198,7 +197,7 @@ class Gold(Instrument):
         if not _groups(assessment):
             return "spirometry shows no obstruction (GOLD)"
         graded = self.score_text(assessment)
-        return f"{graded}{',' * (graded != self.name)} {self._verdict(assessment)}"
+        return f"{graded}{'' if graded == self.name else ','} {self._verdict(assessment)}"
 
     def action(self, assessment: Assessment) -> str:
         if assessment.facts[ASTHMA].value and _groups(assessment):

@@ -1,6 +1,7 @@
 """Spirometry: GLI Global 2022 z-scores, read by the ERS/ATS 2022 standard."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import product, starmap
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -24,7 +25,7 @@ from cds.scoring import (
     at_least,
     between,
 )
-from cds.scoring.rules import Spread, is_open
+from cds.scoring.outcomes import Possibilities
 from cds.wording import from_to
 
 AGE_AT_TEST = Number(
@@ -109,11 +110,12 @@ def _around(span: Span, *limits: float) -> set[float]:
 
 class _Patterns:
     inputs: tuple[Input, ...] = (AGE_AT_TEST, SEX, HEIGHT, FEV1, FVC)
+    bands = tuple(starmap(pattern, product((False, True), repeat=3)))
 
-    def spread(self, facts: Facts) -> Spread:
+    def possibilities(self, facts: Facts) -> Possibilities:
         outcomes = {Outcome(c.band, round(c.fev1_z, 2)) for c in _cases(facts.__getitem__)}
-        missing = [each for each in self.inputs if is_open(facts[each])]
-        return Spread.of(outcomes, missing if len(outcomes) > 1 else [])
+        missing = [each for each in self.inputs if facts[each].is_open]
+        return Possibilities.of(outcomes, missing if len(outcomes) > 1 else [])
 
 
 def _severity(cases: list[Corner]) -> str:
@@ -212,7 +214,7 @@ class Spirometry(Instrument):
         return f"{self.name}: {self.finding(assessment)}"
 
     def finding(self, assessment: Assessment) -> str:
-        found, severity = assessment.bands_text, _severity(_cases(assessment.fact))
+        found, severity = assessment.bands_text, str(assessment.outputs["severity"])
         if len(assessment.bands) > 2:
             found = "pattern not settled"
         elif found.startswith("obstruction") and not severity.startswith("none"):
@@ -234,7 +236,7 @@ class Spirometry(Instrument):
         yield (
             "FEV1 is {fev1_percent_predicted}% of predicted (impairment: {severity}); the z-score "
             "is {fvc_z} for FVC and {fev1_fvc_z} for FEV1/FVC."
-        ).format_map(self.outputs(assessment))
+        ).format_map(assessment.outputs)
 
 
 INSTRUMENT = Spirometry()

@@ -30,9 +30,8 @@ class SymptomControl(Instrument):
     def chart_inputs(self) -> tuple[Input, ...]:
         return (*super().chart_inputs, RECENT_ATTACK)
 
-    def standing(self, assessment: Assessment) -> int:
-        """It gives way to a result from after the attack."""
-        return super().standing(assessment) + 20 * bool(_overtaken_on(assessment))
+    def gives_way(self, assessment: Assessment) -> bool:
+        return bool(_overtaken_on(assessment))
 
     def finding(self, assessment: Assessment) -> str:
         if day := _overtaken_on(assessment):

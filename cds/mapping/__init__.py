@@ -1,1 +1,1 @@
-"""Loads the mappings, picks the evidence for each input, and derives the FHIR searches."""
+"""Loads the mappings and a site's overlay, and derives the FHIR searches."""

@@ -1,4 +1,4 @@
-"""Checks the mapping files against each other, and against the instruments."""
+"""Checks the mapping files against each other, and against the rules."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from cds.chart import encounters
+from cds.chart.resource_types import RESOURCE_TYPES
 from cds.errors import InputError
+from cds.evidence.selectors import Selector
+from cds.evidence.selectors.graded import Graded
+from cds.evidence.selectors.measurement import Measurement
+from cds.evidence.values import unit_table
 from cds.mapping.files import SHIPPED, MappingFiles
-from cds.mapping.selectors import Selector
-from cds.mapping.selectors.graded import Graded
-from cds.mapping.selectors.measurement import Measurement
-from cds.mapping.values import unit_table
 from cds.mapping.vocabulary import Vocabulary
 from cds.scoring import Input, Number
 
@@ -47,18 +48,19 @@ def _refuse_circles(files: MappingFiles, section: str, graph: Mapping[str, Itera
 
 
 def check_selectors(
-    files: MappingFiles, readers: Mapping[str, Sequence[Input]], inputs: Mapping[str, Input]
+    files: MappingFiles, read_by: Mapping[str, Sequence[Input]], inputs: Mapping[str, Input]
 ) -> None:
+    """`read_by` has the inputs of each rule, and `inputs` has every one by its name."""
     given = files.merged
     for name, selector in given.inputs.items():
         files.require(f"inputs.{name}", "input", [name], inputs)
         _check_selector(files, f"inputs.{name}", selector, inputs[name])
-    for scope, selectors in given.overrides.items():
-        files.require(f"overrides.{scope}", "instrument", [scope], readers)
-        own = {each.id: each for each in readers[scope] if each.id in inputs}
+    for rule_id, selectors in given.overrides.items():
+        files.require(f"overrides.{rule_id}", "rule", [rule_id], read_by)
+        own = {name: each for name, each in inputs.items() if each in read_by[rule_id]}
         for name, selector in selectors.items():
-            files.require(f"overrides.{scope}", "input", [name], own)
-            _check_selector(files, f"overrides.{scope}.{name}", selector, own[name])
+            files.require(f"overrides.{rule_id}", "input", [name], own)
+            _check_selector(files, f"overrides.{rule_id}.{name}", selector, own[name])
     implied = {name: list(each.follows_from()) for name, each in given.inputs.items()}
     _refuse_circles(files, "inputs", implied)
     for name, order in given.orders.items():
@@ -71,6 +73,9 @@ def _check_selector(files: MappingFiles, key: str, selector: Selector, of: Input
     if not isinstance(of, selector.gives):
         kinds = f"a {selector.gives.__name__}, and the input is a {type(of).__name__}"
         raise files.error(key, f"this selector gives {kinds}")
+    files.require(
+        key, "type of resource", (n.resource_type for n in selector.needs()), RESOURCE_TYPES
+    )
     concepts = (concept for need in selector.needs() for concept in need.concepts)
     files.require(key, "concept", concepts, given.concepts)
     files.require(key, "input", selector.inputs_used(), given.inputs)

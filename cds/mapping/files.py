@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import asdict
 
@@ -21,20 +20,22 @@ SHIPPED = next(p / "mappings" for p in (_PACKAGE, _PACKAGE.parent) if (p / "mapp
 class MappingFiles:
     """The sections of all the files, merged, and which file defined each name."""
 
-    def __init__(self, paths: Iterable[Path]) -> None:
+    def __init__(self) -> None:
         self._origins: dict[str, Path] = {}
         self.digest = sha256()
-        sections: dict[str, dict[str, Any]] = asdict(MappingFile())
-        for path in paths:
-            for section, entries in asdict(read_yaml(path, MappingFile)).items():
-                for name in entries:
-                    key = f"{section}.{name}"
-                    if key in self._origins:
-                        raise InputError(f"{path}: {key}: already defined in {self._origins[key]}")
-                    self._origins[key] = path
-                sections[section] |= entries
-            self.digest.update(path.read_bytes())
-        self.merged = MappingFile(**sections)
+        self.merged = MappingFile()
+        for path in sorted(SHIPPED.rglob("*.yaml")):
+            self.add(path, read_yaml(path, MappingFile))
+
+    def add(self, path: Path, content: MappingFile) -> None:
+        for section, entries in asdict(content).items():
+            for name in entries:
+                key = f"{section}.{name}"
+                if key in self._origins:
+                    raise InputError(f"{path}: {key}: already defined in {self._origins[key]}")
+                self._origins[key] = path
+            getattr(self.merged, section).update(entries)
+        self.digest.update(path.read_bytes())
 
     def error(self, key: str, problem: str) -> InputError:
         return InputError(f"{self._origins['.'.join(key.split('.')[:2])]}: {key}: {problem}")

@@ -2,73 +2,126 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cds.chart.terms import recorded_as
 from cds.errors import InputError, unknown_name
+from cds.evidence.evidence import Selectors
+from cds.evidence.selectors import Need, Ordered, Selector
+from cds.evidence.selectors.base import Configured
+from cds.evidence.units import Units
 from cds.mapping.checks import check_selectors, checked_vocabulary
 from cds.mapping.files import SHIPPED, MappingFiles
-from cds.mapping.mappings import Mappings, lookups_for
-from cds.mapping.overlays import apply_overlay
-from cds.mapping.schema import Overlay
+from cds.mapping.mappings import Mappings
+from cds.mapping.overlays import apply_overlay, order_concept
+from cds.mapping.packages import Renamed, add_package
+from cds.mapping.schema import Order, Overlay
 from cds.mapping.searches import derive_searches
-from cds.mapping.selectors import Need, Selector
-from cds.mapping.selectors.base import Configured
-from cds.mapping.units import Units
-from cds.scoring import Input, Setting
+from cds.scoring import Flag, Input, Orderable, Rule, Setting
+from cds.scoring.rules import VISIT_HOOKS
 
 
 def load_mappings(
-    readers: Mapping[str, Sequence[Input]],
-    enabled: Collection[str],
+    installed: Sequence[Rule],
+    enabled: Sequence[Rule],
+    other_inputs: Sequence[Input] = (),
     overlay: Overlay | None = None,
     overlay_file: Path = Path(),
-    extra_files: Iterable[Path] = (),
     settings: Mapping[str, str] | None = None,
 ) -> Mappings:
-    """`readers` holds the inputs of each instrument and alert. Only those `enabled` are fetched."""
-    overlay = overlay or Overlay()
-    files = MappingFiles([*sorted(SHIPPED.rglob("*.yaml")), *extra_files])
+    """Only the `enabled` rules are fetched for. `other_inputs` are read for no one rule."""
+    overlay, files = overlay or Overlay(), MappingFiles()
+    names, renamed_orders = _name_inputs(installed, other_inputs, files)
     given = files.merged
-    inputs: dict[str, Input] = {}
-    for scope, wanted in readers.items():
-        for each in wanted:
-            if inputs.get(each.id, each) is not each:
-                problem = "another instrument has that id; import its input, or choose another id"
-                raise InputError(f"{scope}: input {each.id}: {problem}")
-            mapped = each.id in given.inputs or each.id in given.overrides.get(scope, ())
-            if not mapped and not isinstance(each, Setting):
-                raise InputError(f"{SHIPPED}: no file has inputs.{each.id}, which {scope} needs")
-            inputs[each.id] = each
-    declared = {name: each for name, each in inputs.items() if isinstance(each, Setting)}
+    inputs = {name: each for each, name in names.items() if not isinstance(each, Setting)}
+    declared = {each.id: each for each in names if isinstance(each, Setting)}
     configured = _configure(declared, settings or {}, overlay_file)
-    inputs = {name: each for name, each in inputs.items() if name not in declared}
     vocabulary = checked_vocabulary(files)
-    check_selectors(files, readers, inputs)
+    check_selectors(files, {rule.id: rule.chart_inputs for rule in installed}, inputs)
     orders = apply_overlay(overlay, overlay_file, given, vocabulary, inputs)
-    terms = vocabulary.terms()
     files.digest.update(repr((overlay, configured)).encode())
     for name in sorted(overlay.concepts):
         files.digest.update(repr(sorted(vocabulary.codes(name))).encode())
-    mappings = Mappings(
+
+    shared: dict[Input, Selector] = {inputs[name]: each for name, each in given.inputs.items()}
+    shared |= {each: configured[each.id] for each in names if isinstance(each, Setting)}
+    orderables = {name: _orderable(name, order, inputs) for name, order in orders.items()}
+    for name, order in orders.items():
+        concepts = (order_concept(name), *order.already)
+        shared[orderables[name].placed] = Ordered(concepts=concepts, silence_means_no=True)
+    own: dict[str, dict[Input, Selector]] = {
+        rule_id: {inputs[name]: each for name, each in by_input.items()}
+        for rule_id, by_input in given.overrides.items()
+    }
+    selectors = Selectors(inputs, shared, own)
+    direct = [recorded_as(each.id) for each in inputs.values()]
+    searches = {
+        hook: derive_searches(
+            _needs(selectors, [rule for rule in enabled if hook in rule.hooks], other_inputs),
+            direct,
+            vocabulary,
+            overlay.search_with_systems,
+        )
+        for hook in VISIT_HOOKS
+    }
+    return Mappings(
         version=files.digest.hexdigest()[:12],
         vocabulary=vocabulary,
-        terms=terms,
+        terms=vocabulary.terms(),
         units=Units(given.units, overlay.units),
-        inputs=inputs | declared,
-        lookups=lookups_for({**given.inputs, **configured}, given.inputs),
-        overrides={name: lookups_for(own, given.inputs) for name, own in given.overrides.items()},
+        selectors=selectors,
+        names=names,
         orders=orders,
-        tests={name: [o for o in orders if name in orders[o].inputs] for name in inputs},
-        searches=[],
+        orderables=orderables,
+        renamed_orders=renamed_orders,
+        searches_by_hook=searches,
     )
-    needs = _needs(mappings, {scope: readers[scope] for scope in enabled})
-    direct = map(recorded_as, inputs)
-    mappings.searches.extend(
-        derive_searches(needs, direct, vocabulary, overlay.search_with_systems)
+
+
+def _name_inputs(
+    rules: Sequence[Rule], other_inputs: Sequence[Input], files: MappingFiles
+) -> tuple[dict[Input, str], dict[str, Renamed]]:
+    """Adds other packages' files. Returns each input's name, and each rule's renamed orders."""
+    names = {each: each.id for each in other_inputs}
+    renamed_orders: dict[str, Renamed] = {}
+    by_file: dict[Path | None, list[Rule]] = {None: []}
+    for rule in rules:
+        by_file.setdefault(rule.mapping, []).append(rule)
+    for path, own_rules in by_file.items():
+        taken, renamed = set(names.values()), {}
+        for rule, each in ((r, each) for r in own_rules for each in r.chart_inputs):
+            if each in names:
+                continue
+            name = each.id
+            if name in taken:
+                name = renamed[each.id] = f"{own_rules[0].id}/{each.id}"
+            if name in names.values():
+                problem = "another rule has that id; import its input, or choose another id"
+                raise InputError(f"{rule.id}: input {each.id}: {problem}")
+            names[each] = name
+        if path:
+            orders = add_package(files, path, own_rules[0].id, renamed)
+            renamed_orders |= {rule.id: orders for rule in own_rules if orders}
+    for rule in rules:
+        mapped = files.merged.inputs | files.merged.overrides.get(rule.id, {})
+        for each in rule.chart_inputs:
+            if names[each] not in mapped and not isinstance(each, Setting):
+                place = rule.mapping or SHIPPED
+                raise InputError(f"{place}: no file has inputs.{each.id}, which {rule.id} needs")
+    return names, renamed_orders
+
+
+def _orderable(name: str, order: Order, inputs: Mapping[str, Input]) -> Orderable:
+    display = order.code.display or name
+    return Orderable(
+        id=name,
+        label=order.label,
+        name=display,
+        caution=order.caution,
+        supplies=tuple(inputs[each] for each in order.inputs),
+        placed=Flag(id=order_concept(name), label=f"an open order for {display}"),
     )
-    return mappings
 
 
 def _configure(
@@ -85,15 +138,19 @@ def _configure(
     return {name: Configured(value=value) for name, value in values.items()}
 
 
-def _needs(mappings: Mappings, readers: Mapping[str, Sequence[Input]]) -> list[Need]:
+def _needs(
+    selectors: Selectors[Selector], rules: Iterable[Rule], other_inputs: Iterable[Input]
+) -> list[Need]:
     needs = [Need("Condition"), Need("QuestionnaireResponse"), Need("ServiceRequest")]
-    waiting = [(each.id, scope) for scope, wanted in readers.items() for each in wanted]
+    waiting = [(each, rule.id) for rule in rules for each in rule.chart_inputs]
+    waiting += [(each, "") for each in other_inputs]
     seen = set(waiting)
-    for input_id, scope in waiting:
-        selector = mappings.selector(input_id, scope)
+    for wanted, rule_id in waiting:
+        selector = selectors.of(wanted, rule_id)
         # A site may have given the input a code of its own.
-        needs += [*selector.needs(), Need("Observation", (recorded_as(input_id),))]
-        others = [(other, "") for other in selector.inputs_used() if (other, "") not in seen]
+        needs += [*selector.needs(), Need("Observation", (recorded_as(wanted.id),))]
+        used = ((selectors.inputs[name], "") for name in selector.inputs_used())
+        others = [each for each in used if each not in seen]
         seen.update(others)
         waiting += others
     return needs

@@ -9,11 +9,16 @@ from msgspec.structs import replace
 
 from cds.chart.terms import recorded_as
 from cds.errors import InputError, unknown_name
-from cds.mapping.mappings import order_concept
+from cds.evidence.units import Units, spelling
+from cds.mapping.packages import namesakes
 from cds.mapping.schema import MappingFile, Order, Overlay
-from cds.mapping.units import Units, spelling
 from cds.mapping.valuesets import read_value_set
 from cds.mapping.vocabulary import Vocabulary
+
+
+def order_concept(order_id: str) -> str:
+    """The concept of the very code that we suggest an order under."""
+    return f"order:{order_id}"
 
 
 def apply_overlay(
@@ -39,26 +44,28 @@ def apply_overlay(
     for name, changes in overlay.concepts.items():
         if name not in given.concepts and name not in inputs:
             raise refuse("concepts", unknown_name("concept", name, [*given.concepts, *inputs]))
-        concept = name if name in given.concepts else recorded_as(name)
-        listed = (
+        concepts = namesakes(name, list(given.concepts)) or [recorded_as(name)]
+        listed = [
             code for file in changes.value_sets for code in read_value_set(path.parent / file)
-        )
-        vocabulary.add(concept, map(vocabulary.key, listed))
+        ]
         for key in map(vocabulary.key, changes.add_codes):
             if not vocabulary.is_well_formed(key):
                 problem = f"{key[1]!r} is not shaped like a code of {key[0]}"
                 raise refuse(f"concepts.{name}.add_codes", problem)
-            vocabulary.add(concept, [key])
+        for concept in concepts:
+            vocabulary.add(concept, map(vocabulary.key, (*listed, *changes.add_codes)))
         for key in map(vocabulary.key, changes.remove_codes):
-            if key not in vocabulary.codes(concept):
+            if not any(key in vocabulary.codes(concept) for concept in concepts):
                 raise refuse(f"concepts.{name}.remove_codes", f"{key[1]!r} is not one of its codes")
-            vocabulary.remove(concept, key)
+            for concept in concepts:
+                vocabulary.remove(concept, key)
     orders = dict(given.orders)
     for name, code in overlay.orders.items():
         if name not in orders:
             raise refuse("orders", unknown_name("order", name, orders))
-        vocabulary.add(order_concept(name), [vocabulary.key(orders[name].code)])
-        orders[name] = replace(orders[name], code=code)
+        for each in namesakes(name, list(orders)):
+            vocabulary.add(order_concept(each), [vocabulary.key(orders[each].code)])
+            orders[each] = replace(orders[each], code=code)
     for name, order in orders.items():
         system, code_text = vocabulary.key(order.code)
         vocabulary.add(order_concept(name), [(system, code_text)])

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from cds.mapping.selectors import AnySelector
-from cds.mapping.units import Factor
+from cds.evidence.selectors import AnySelector
+from cds.evidence.units import Factor
 
 
 class Code(Struct, frozen=True):
@@ -50,7 +50,7 @@ class MappingFile(Struct, frozen=True):
     units: dict[str, dict[str, Factor]] = {}
     concepts: dict[str, Concept] = {}
     inputs: dict[str, AnySelector] = {}
-    overrides: dict[str, dict[str, AnySelector]] = {}  # by instrument or alert
+    overrides: dict[str, dict[str, AnySelector]] = {}  # by rule
     orders: dict[str, Order] = {}
 
 

@@ -11,8 +11,9 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from cds.chart.pool import Gap
+from cds.chart.resource_types import RESOURCE_TYPES
 from cds.chart.terms import INPUT_SYSTEM
-from cds.mapping.selectors import Need
+from cds.evidence.selectors import Need
 from cds.mapping.vocabulary import Key, Vocabulary
 
 PATIENT, VISIT = "{{context.patientId}}", "{{context.encounterId}}"
@@ -23,14 +24,6 @@ _FOR_PATIENT = f"?patient={PATIENT}&_count=200"
 _RESULTS = ("results", "test results")
 _VITALS = ("vitals", "vital signs")
 _MEASURES = ("measures", "body measurements")
-_WHOLE_TYPES = {
-    "Condition": ("conditions", "the conditions"),
-    "Encounter": ("encounters", "the encounters"),
-    "FamilyMemberHistory": ("family", "the family history"),
-    "QuestionnaireResponse": ("answers", "earlier answers"),
-    "MedicationRequest": ("medications", "the prescriptions"),
-    "ServiceRequest": ("orders", "the open orders"),
-}
 
 
 class Search(Struct, frozen=True):
@@ -68,9 +61,9 @@ def derive_searches(
     """`direct` holds the concepts of inputs that are recorded under our own system."""
     needs = list(needs)
     searches = [Search("patient", "Patient", "the patient", f"Patient/{PATIENT}")]
-    for kind, (key, what) in _WHOLE_TYPES.items():
-        if any(need.resource_type == kind for need in needs):
-            searches.append(Search(key, kind, what, kind + _FOR_PATIENT))
+    for kind in RESOURCE_TYPES.values():
+        if kind.key and any(need.resource_type == kind.name for need in needs):
+            searches.append(Search(kind.key, kind.name, kind.what, kind.name + _FOR_PATIENT))
     searches.append(Search("visit", "Encounter", "this visit", f"Encounter/{VISIT}"))
     by_code = f"Observation{_FOR_PATIENT}&code="
     for (key, what), days_by_concept in _observation_groups(needs, vocabulary).items():

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from cds.errors import InputError
 from cds.mapping.schema import Code
+from cds.text import text_of
 
 
 class _Member(Struct):
@@ -44,7 +45,7 @@ class _ValueSet(Struct, rename="camel"):
 
 def read_value_set(path: Path) -> set[Code]:
     try:
-        value_set = msgspec.json.decode(path.read_text("utf-8-sig"), type=_ValueSet)
+        value_set = msgspec.json.decode(text_of(path.read_bytes()), type=_ValueSet)
         if value_set.resource_type != "ValueSet":
             raise ValueError("it is not a FHIR ValueSet")
         codes = _codes(value_set)

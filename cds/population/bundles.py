@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from msgspec import Raw, json
 
-from cds.chart.grouping import CHART_TYPES
 from cds.chart.pool import Pool
+from cds.chart.resource_types import CHART_TYPES
 from cds.chart.resources import Entry, Resource
 
 _decode_fields = json.Decoder(dict[str, Raw]).decode

@@ -12,11 +12,11 @@ from msgspec import Struct, field
 
 from cds import __version__
 from cds.assess import Assessor
-from cds.chart.files import FileContents
-from cds.chart.grouping import CHART_TYPES, PatientData, group_by_patient
-from cds.chart.pool import Gap, Pool
+from cds.chart.files.documents import FileContents
+from cds.chart.files.grouping import PatientData, group_by_patient
+from cds.chart.pool import Gap, Pool, earlier_version
+from cds.chart.resource_types import CHART_TYPES
 from cds.chart.resources import UNREADABLE, Resource, decode_resource
-from cds.chart.versions import earlier_version
 from cds.errors import InputError
 from cds.population.faults import EVERYONE, salvage
 from cds.population.joins import DISPUTED
@@ -58,8 +58,8 @@ class Scored(Struct):
 
 
 def fingerprint(assessor: Assessor) -> tuple[str, ...]:
-    instruments = (f"{each.id} {each.version}" for each in assessor.instruments)
-    return __version__, assessor.mappings.version, str(assessor.clock.zone), *instruments
+    rules = (f"{each.id} {each.version}" for each in assessor.rules)
+    return __version__, assessor.mappings.version, str(assessor.clock.zone), *rules
 
 
 @lru_cache(maxsize=1)

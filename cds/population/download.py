@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from cds.errors import InputError, unknown_name
 from cds.fhir.addresses import BaseUrl
-from cds.fhir.backend import BackendClient, read_key
-from cds.fhir.bulk import BulkExport
-from cds.fhir.bulk_http import FixedToken, Transport
-from cds.fhir.bulk_state import forget_state
+from cds.fhir.bulk.backend import BackendClient, read_key
+from cds.fhir.bulk.export import BulkExport
+from cds.fhir.bulk.state import forget_state
+from cds.fhir.bulk.transport import FixedToken, Transport
 from cds.population.faults import EXPORT_TYPES
 from cds.population.pipeline import Run
 

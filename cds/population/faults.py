@@ -12,17 +12,22 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from cds.chart.datatypes import Reference
-from cds.chart.grouping import CHART_TYPES
 from cds.chart.pool import Gap, Pool
+from cds.chart.resource_types import CHART_TYPES
 from cds.errors import InputError
+from cds.text import text_of
 
 MAX_BAD_LINES = 100_000
 EXPORT_TYPES = ("Patient", *CHART_TYPES, "Medication")
 EVERYONE = ""  # in place of a patient
 
-_TYPE = re.compile(r'"resourceType"\s*:\s*"([A-Z][a-z][A-Za-z]*)"')
-_OWNER = re.compile(r'"(?:subject|patient)"\s*:\s*(?:\{[^{}]*?"reference"\s*:\s*)?"([^"\\?]+)"')
-_OWN_ID = re.compile(r'\s*\{\s*"resourceType"\s*:\s*"Patient"\s*,\s*"id"\s*:\s*"([^"\\]+)"')
+_TYPE = re.compile(rb'"resourceType"\s*:\s*"([A-Z][a-z][A-Za-z]*)"')
+_OWNER = re.compile(
+    rb'"(?:subject|patient)"\s*:\s*(?:\{[^{}]*?"reference"\s*:\s*)?"([^"\\?\x80-\xff]+)"'
+)
+_OWN_ID = re.compile(
+    rb'\s*\{\s*"resourceType"\s*:\s*"Patient"\s*,\s*"id"\s*:\s*"([^"\\\x80-\xff]+)"'
+)
 _WORD = re.compile(r"[A-Za-z]+")
 
 
@@ -56,22 +61,21 @@ def check_count(bad_lines: int, file: Path) -> None:
 
 def salvage(line: bytes, number: int, why: str) -> Fault:
     """Tell what can still be told of a bad line. In doubt, it concerns everyone."""
-    text = line.decode(errors="replace")
-    kinds, references = _TYPE.findall(text), _OWNER.findall(text)
-    if kinds == ["Patient"] and (own := _OWN_ID.match(text)):
-        return Fault(number, why, frozenset(kinds), frozenset({f"Patient/{own[1]}"}))
+    kinds, references = (list(map(text_of, each.findall(line))) for each in (_TYPE, _OWNER))
+    if kinds == ["Patient"] and (own := _OWN_ID.match(line)):
+        return Fault(number, why, frozenset(kinds), frozenset({f"Patient/{text_of(own[1])}"}))
     # Lines that have run together hold several resources, and each must show its patient.
-    if not references or len(references) < len(kinds) or not text.lstrip().startswith("{"):
+    if not references or len(references) < len(kinds) or not line.lstrip().startswith(b"{"):
         references = []
     owners = {Pool().resolve(Reference(each), "Patient") or EVERYONE for each in references}
     # A type that is not at the start may be that of a contained resource.
-    told = kinds if _TYPE.match(text.lstrip("{ \t")) else []
+    told = kinds if _TYPE.match(line.lstrip(b"{ \t")) else []
     return Fault(number, why, frozenset(told), frozenset(owners or {EVERYONE}))
 
 
 def server_fault(line: bytes, number: int) -> Fault:
     """An error that the server wrote into the export. It concerns any types that it names."""
-    named = set(_WORD.findall(line.decode(errors="replace"))) & set(EXPORT_TYPES) - {"Patient"}
+    named = set(_WORD.findall(text_of(line))) & set(EXPORT_TYPES) - {"Patient"}
     why = "the server reports that it did not export everything"
     return Fault(number, why, frozenset(named or CHART_TYPES))
 

@@ -11,8 +11,7 @@ from pathlib import Path
 from msgspec import Struct, json
 
 from cds.assess import Assessor
-from cds.cards import compose_cards
-from cds.chart.grouping import PatientData
+from cds.chart.files.grouping import PatientData
 from cds.errors import InputError
 from cds.population import summary, worklist
 from cds.population.charts import Tally
@@ -66,18 +65,17 @@ class Scoring(Struct, frozen=True):
     def rows(
         self, chart: PatientData, assessor: Assessor, tally: Tally
     ) -> Iterator[tuple[str, bytes]]:
-        result = assessor.score(assessor.gather(chart.patient_id, chart.pool, self.at))
-        tally[summary.INCOMPLETE] += bool(result.evidence.chart.all_gaps())
+        result = assessor.assess(assessor.gather(chart.patient_id, chart.pool, self.at))
+        tally[summary.INCOMPLETE] += bool(result.everything_unread)
         if Format.NDJSON in self.formats:
             yield Format.NDJSON, row(chart.patient_id, json.encode(result.to_json()))
         if Format.FHIR in self.formats:
             for resource in risk_assessments(result):
                 yield Format.FHIR, row(chart.patient_id, json.encode(resource))
         if self.formats & {Format.CSV, Format.HTML}:
-            cards = compose_cards(result)
-            summary.count(result, cards, tally)
+            summary.count(result, tally)
             if Format.CSV in self.formats:
-                yield from ((Format.CSV, each) for each in worklist.worklist_rows(result, cards))
+                yield from ((Format.CSV, each) for each in worklist.worklist_rows(result))
 
 
 def write_output(kind: Format, path: Path, finished: RunResult, at: datetime, run: Run) -> None:

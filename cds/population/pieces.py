@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
 import zlib
 from collections.abc import Iterator, Sequence
@@ -13,11 +12,12 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
-from cds.chart.files import GZIP
+from cds.chart.files.documents import GZIP
 from cds.chart.resources import UNREADABLE
 from cds.errors import InputError
 from cds.limits import MAX_BODY_BYTES
 from cds.population import spill
+from cds.text import UTF16_MARKS, text_of
 
 _BLOCK = 1 << 20
 _GZIP_RATIO = 10  # about how much NDJSON shrinks; it only sizes the tasks
@@ -107,9 +107,9 @@ def read(piece: Piece) -> Iterator[bytes]:
         if _may_be_document(piece.file) and piece.end == inf and not piece.temporary:
             blocks = _document_on_one_line(blocks)
         for block in blocks:
-            if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            if block.startswith(UTF16_MARKS):
                 raise InputError(f"{piece.file}: it is UTF-16; save it as UTF-8, as NDJSON must be")
-            yield block.removeprefix(codecs.BOM_UTF8)
+            yield block
     if piece.damage:
         raise DamagedFileError(piece.damage)
 
@@ -125,9 +125,9 @@ def _document_on_one_line(blocks: Iterator[bytes]) -> Iterator[bytes]:
         text += block
         if len(text) > MAX_BODY_BYTES:
             break
-    whole = bytes(text).removeprefix(codecs.BOM_UTF8)
+    whole = bytes(text)
     with suppress(*UNREADABLE):
-        whole = json.format(whole, indent=-1) + b"\n"
+        whole = json.format(text_of(whole), indent=-1).encode() + b"\n"
     yield whole
     yield from blocks
 

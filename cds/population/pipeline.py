@@ -10,16 +10,17 @@ from pathlib import Path
 from msgspec import Struct
 
 from cds.assess import Assessor
-from cds.chart.files import find_files
+from cds.chart.files.documents import find_files
 from cds.chart.pool import Gap
 from cds.errors import InputError
-from cds.fhir.bulk_state import refuse_unfinished
+from cds.fhir.bulk.state import refuse_unfinished
 from cds.population import pieces, spill
 from cds.population.charts import Job, Scored, Setup, fingerprint, score_share
 from cds.population.faults import EVERYONE, Findings, check_count, collate, gaps_by_owner
 from cds.population.joins import join_identifiers, join_medications
 from cds.population.routing import Routed, route
 from cds.population.workers import Workers, cluster_workers, local_workers, usable_cores
+from cds.wording import counted
 
 # Called with a stage, how much of it is done, and its total if that is known.
 Progress = Callable[[str, float, float | None], None]
@@ -44,7 +45,7 @@ class RunResult(Struct):
         for path in self.findings.skipped:
             yield f"skipped {path.name}: it is not FHIR"
         if count := self.scored.strays:
-            yield f"{count:,} resource{'s' * (count > 1)} of no patient in the export, set aside"
+            yield f"{counted(count, 'resource')} of no patient in the export, set aside"
         kinds = self.findings.kinds
         for kind in ("Condition", "Encounter", "Observation"):
             if not kinds[kind] and not kinds["Bundle"]:

@@ -12,7 +12,7 @@ from uuid import NAMESPACE_URL, uuid5
 from cds.assess import Result, instant
 from cds.chart.resources import NO_ID
 from cds.jsondata import Json, without_empty
-from cds.scoring import Assessment, Status
+from cds.scoring import Score, Status
 
 INSTRUMENT_SYSTEM = "urn:airway-cds:instrument"
 BAND_SYSTEM = "urn:airway-cds:band:"
@@ -20,12 +20,13 @@ BAND_SYSTEM = "urn:airway-cds:band:"
 
 def risk_assessments(result: Result) -> Iterator[Json]:
     """One for each instrument that gives a band."""
-    at, subject = instant(result.evidence.at), f"Patient/{result.patient_id}"
-    gaps = [f"Could not be read: {gap}" for gap in result.evidence.chart.all_gaps()]
-    for assessment in result.assessments:
+    at, subject = instant(result.at), f"Patient/{result.patient.id}"
+    gaps = [f"Could not be read: {gap}" for gap in result.gaps]
+    scores = {score.rule: score for each in result.conclusions for score in each.scores}
+    for instrument, assessment in result.assessments.items():
         if not assessment.bands:
             continue
-        instrument = assessment.instrument
+        score = scores[instrument]
         method = {"system": INSTRUMENT_SYSTEM, "version": instrument.version, "code": instrument.id}
         sources = {ref for fact in assessment.inputs.values() for ref in fact.source}
         yield without_empty(
@@ -37,14 +38,14 @@ def risk_assessments(result: Result) -> Iterator[Json]:
             subject={"reference": subject},
             occurrenceDateTime=at,
             basis=[{"reference": ref} for ref in sorted(sources) if not ref.endswith(NO_ID)],
-            prediction=[_prediction(assessment)],
-            mitigation=instrument.advice(assessment) if assessment.decided else None,
-            note=[{"text": text} for text in (*_notes(assessment), *gaps) if text],
+            prediction=[_prediction(score)],
+            mitigation=score.instruction,
+            note=[{"text": text} for text in (*_notes(score), *gaps) if text],
         )
 
 
-def _prediction(assessment: Assessment) -> Json:
-    instrument, risk = assessment.instrument, assessment.risk
+def _prediction(score: Score) -> Json:
+    instrument, assessment, risk = score.rule, score.assessment, score.assessment.risk
     prediction: Json = {"outcome": {"text": instrument.outcome or instrument.subject}}
     # FHIR gives both forms as percentages (invariants ras-1 and ras-2).
     if risk and risk.min == risk.max:
@@ -54,7 +55,7 @@ def _prediction(assessment: Assessment) -> Json:
     settled = assessment.bands if assessment.status is Status.SETTLED else ()
     coding = [{"system": BAND_SYSTEM + instrument.id, "code": band.id} for band in settled]
     prediction["qualitativeRisk"] = without_empty(coding=coding, text=assessment.bands_text)
-    prediction["rationale"] = instrument.score_text(assessment)
+    prediction["rationale"] = score.score_text
     return prediction
 
 
@@ -63,13 +64,14 @@ def _percent(risk: float) -> Json:
     return {"value": value, "unit": "%", "system": "http://unitsofmeasure.org", "code": "%"}
 
 
-def _notes(assessment: Assessment) -> Iterator[str]:
+def _notes(score: Score) -> Iterator[str]:
+    assessment = score.assessment
     if assessment.missing:
         yield f"Not known: {', '.join(each.label for each in assessment.missing)}."
-    for each in assessment.instrument.rule.inputs:
+    for each in score.rule.inputs:
         if assumed := assessment.fact(each).assumed:
             yield f"Assumed for {each.label}: {assumed}."
     if assessment.assumed_absent:
         yield f"Assumed absent: {', '.join(assessment.assumed_absent)}."
-    yield assessment.instrument.caveat
-    yield assessment.instrument.limits
+    yield score.rule.caveat
+    yield score.rule.limits

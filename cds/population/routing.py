@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,13 +13,14 @@ from msgspec import Raw, Struct, ValidationError, json
 
 from cds.chart.datatypes import Reference, read_identifiers, read_issues, read_reference
 from cds.chart.fields import NO_PATIENT
-from cds.chart.grouping import CHART_TYPES, COUNTED_TYPES
 from cds.chart.pool import Pool
+from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES
 from cds.chart.resources import UNREADABLE, Resource, decode_resource, is_type_name
 from cds.population import pieces
 from cds.population.bundles import split_bundle
 from cds.population.faults import Fault, PieceReport, check_count, salvage, server_fault
 from cds.population.spill import Segment, Spill
+from cds.text import text_of
 
 _BY_IDENTIFIER = "?identifier="
 _OWNED = frozenset(CHART_TYPES)
@@ -144,17 +144,16 @@ class Router:
             report.faults.append(Fault(report.faults.pop().line, _CUT_SHORT))
 
     def _read_unusual(self, line: bytes, number: int, report: PieceReport) -> None:
-        if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
-            return
         try:
-            self._place(line, number, report)
+            if line := text_of(line).strip().encode():
+                self._place(line, number, report)
         except UNREADABLE as error:
             why = next((why for kind, why in _CAUSES if isinstance(error, kind)), _NOT_JSON)
             report.faults.append(salvage(line, number, why))
             check_count(len(report.faults), report.file)
 
     def _place(self, line: bytes, number: int, report: PieceReport) -> None:
-        resource = decode_resource(line.decode())
+        resource = decode_resource(line)
         kind = resource.resource_type
         if not isinstance(kind, str):
             if resource.subject or (resource.patient and resource.id):
@@ -187,14 +186,15 @@ class Router:
 
 def _is_utf8(block: bytes) -> bool:
     try:
-        return block.isascii() or bool(block.decode())
+        return block.isascii() or bool(text_of(block))
     except UnicodeError:
         return False
 
 
 def _decode_checking_text(line: bytes) -> _Header:
     """The decoder does not look at the text of the fields that it skips."""
-    return decode_header(line.decode())
+    text_of(line)
+    return decode_header(line)
 
 
 def _owner(resource: Resource | _Header) -> str | None:

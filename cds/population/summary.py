@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from cds import __version__
 from cds.assess import Assessor, Result, instant
-from cds.cards import Card
 from cds.pages import templates
 from cds.population.charts import Tally
 from cds.population.pipeline import RunResult
@@ -34,11 +32,11 @@ class Panel(NamedTuple):
     questions: list[Bar]
 
 
-def count(result: Result, cards: Sequence[Card], tally: Tally) -> None:
-    if cards:
-        tally["priority", min(map(priority, cards), key=PRIORITIES.index)] += 1
-    for each in result.assessments:
-        name = each.instrument.id
+def count(result: Result, tally: Tally) -> None:
+    if shown := result.shown:
+        tally["priority", min(map(priority, shown), key=PRIORITIES.index)] += 1
+    for each in result.assessments.values():
+        name = each.instrument_id
         if each.status is Status.SETTLED:
             tally["band", name, each.bands[0].id] += 1
         elif each.applies:

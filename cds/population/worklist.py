@@ -8,14 +8,20 @@ import io
 from collections.abc import Iterable, Iterator
 
 from cds.assess import Result
-from cds.cards import Card
-from cds.cards.reading import could_settle, urgency
-from cds.chart.patient import name_of
+from cds.decision import Conclusion
 from cds.population.sorted_rows import row
-from cds.scoring import Assessment, Input, Urgency
+from cds.scoring import Score, Urgency
+from cds.scoring.topics import CHART_GAPS
 from cds.wording import capital
 
 PRIORITIES = ("urgent", "act early", "act", "not yet known", "watch", "routine")
+_PRIORITY_OF = {
+    Urgency.CRITICAL: "urgent",
+    Urgency.ACT_EARLY: "act early",
+    Urgency.ACT: "act",
+    Urgency.WATCH: "watch",
+    Urgency.ROUTINE: "routine",
+}
 COLUMNS = (
     *("priority", "patient", "name", "topic", "instrument", "status", "bands"),
     *("score_min", "score_max", "risk_min", "risk_max", "risk_of", "action"),
@@ -25,26 +31,17 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 Cell = str | float
 
 
-def priority(card: Card) -> str:
+def priority(conclusion: Conclusion) -> str:
     """As on a card, it rests on the lowest band still possible."""
-    if card.indicator == "critical":
-        return "urgent"
-    level = max(map(urgency, card.assessments), default=Urgency.ROUTINE)
-    if level is Urgency.ACT_EARLY:
-        return "act early"
-    if card.indicator == "warning":
-        return "act"
-    if card.topic is None or any(_may_need_action(each) for each in card.assessments):
+    if conclusion.urgency < Urgency.ACT and (
+        conclusion.topic == CHART_GAPS or any(map(_may_need_action, conclusion.scores))
+    ):
         return "not yet known"
-    return "watch" if level is Urgency.WATCH else "routine"
+    return _PRIORITY_OF[conclusion.urgency]
 
 
-def _may_need_action(assessment: Assessment) -> bool:
-    return any(b.urgency >= Urgency.ACT for b in assessment.bands or assessment.instrument.bands)
-
-
-def best_question(card: Card) -> Input | None:
-    return next(iter(could_settle(card.assessments) or card.questions), None)
+def _may_need_action(score: Score) -> bool:
+    return any(band.urgency >= Urgency.ACT for band in score.assessment.bands or score.rule.bands)
 
 
 def header() -> bytes:
@@ -52,50 +49,41 @@ def header() -> bytes:
     return codecs.BOM_UTF8 + _line(COLUMNS) + b"\n"
 
 
-def worklist_rows(result: Result, cards: Iterable[Card]) -> Iterator[bytes]:
-    for card in cards:
-        lead = card.assessments[0] if card.assessments else None
-        question = best_question(card)
+def worklist_rows(result: Result) -> Iterator[bytes]:
+    for conclusion in result.shown:
+        lead = next(iter(conclusion.scores), None)
+        question = next(iter(conclusion.deciding_questions or conclusion.questions), None)
         cells: dict[str, Cell] = {
-            "priority": priority(card),
-            "patient": result.patient_id,
-            "name": name_of(result.evidence.chart.patient.resource),
-            "topic": card.topic.label if card.topic else "",
-            **(_assessment_cells(lead) if lead else {}),
-            "action": _action(card, lead, question),
+            "priority": priority(conclusion),
+            "patient": result.patient.id,
+            "name": result.patient.name,
+            "topic": "" if conclusion.topic == CHART_GAPS else conclusion.topic.label,
+            **(_score_cells(lead) if lead else {}),
+            "action": conclusion.action,
             "missing_input": question.id if question else "",
             "how_to_get_it": capital(question.prompt or question.label) if question else "",
-            "summary": card.summary,
-            "incomplete": "; ".join(map(str, result.evidence.chart.all_gaps())),
+            "summary": conclusion.summary,
+            "incomplete": "; ".join(result.everything_unread),
             # A spreadsheet turns an id such as 00123 into a number, but leaves this alone.
-            "reference": f"Patient/{result.patient_id}",
+            "reference": f"Patient/{result.patient.id}",
         }
-        least, most = lead.risk if lead and lead.risk else (0, 0)
-        order = f"{PRIORITIES.index(priority(card))} {1 - least:.6f} {1 - most:.6f}"
-        key = f"{order} {result.patient_id} {card.topic_id}"
+        least, most = (lead and lead.assessment.risk) or (0, 0)
+        order = f"{PRIORITIES.index(priority(conclusion))} {1 - least:.6f} {1 - most:.6f}"
+        key = f"{order} {result.patient.id} {conclusion.topic.id}"
         yield row(key, _line(cells.get(column, "") for column in COLUMNS))
 
 
-def _assessment_cells(lead: Assessment) -> dict[str, Cell]:
-    cells: dict[str, Cell] = {"instrument": lead.instrument.id, "status": lead.status.value}
+def _score_cells(score: Score) -> dict[str, Cell]:
+    lead = score.assessment
+    cells: dict[str, Cell] = {"instrument": score.rule.id, "status": lead.status.value}
     if lead.bands:
-        cells |= {"bands": lead.bands_text, "caveat": lead.instrument.caveat}
+        cells |= {"bands": lead.bands_text, "caveat": lead.caveat}
     if lead.score:
         cells |= {"score_min": lead.score.min, "score_max": lead.score.max}
     if lead.risk:
         cells |= {"risk_min": round(lead.risk.min, 4), "risk_max": round(lead.risk.max, 4)}
-        cells["risk_of"] = lead.instrument.outcome
+        cells["risk_of"] = score.rule.outcome
     return cells
-
-
-def _action(card: Card, lead: Assessment | None, question: Input | None) -> str:
-    if card.alert:
-        return card.alert.action
-    if lead is None:
-        return "Review the chart: part of it could not be read"
-    if lead.decided:
-        return lead.instrument.action(lead)
-    return capital(question.prompt) if question and question.prompt else "Use clinical judgement"
 
 
 def _line(cells: Iterable[Cell]) -> bytes:

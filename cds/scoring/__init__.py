@@ -1,15 +1,27 @@
-"""The language that instruments are written in, and the arithmetic of unknown inputs."""
+"""The language that rules are written in, and the arithmetic of unknown inputs."""
 
 from cds.scoring.assessment import Assessment, Status
-from cds.scoring.bands import Band, Urgency
-from cds.scoring.facts import UNKNOWN, Fact, Facts, KnownFacts, SetAside, Value
+from cds.scoring.eligibility import Eligibility, Excludes, Needs
+from cds.scoring.facts import UNKNOWN, Fact, SetAside, Value
 from cds.scoring.formulas import Formula
-from cds.scoring.inputs import AGE, DECEASED, NO, YES, Choice, Flag, Input, Number, Setting
-from cds.scoring.instrument import Instrument
+from cds.scoring.inputs import (
+    AGE,
+    DECEASED,
+    NO,
+    YES,
+    Choice,
+    Facts,
+    Flag,
+    Input,
+    KnownFacts,
+    Number,
+    Setting,
+)
+from cds.scoring.instrument import Instrument, Score
 from cds.scoring.items import Item
+from cds.scoring.outcomes import Band, Indicator, Outcome, Range, Urgency
 from cds.scoring.points import Points
-from cds.scoring.population import Excludes, Needs
-from cds.scoring.rules import Outcome, Range
+from cds.scoring.rules import Advice, Orderable, Rule
 from cds.scoring.spans import OTHERWISE, Span, above, at_least, at_most, below, between
 from cds.scoring.topics import Topic
 from cds.scoring.trees import Tree
@@ -21,23 +33,29 @@ __all__ = [
     "OTHERWISE",
     "UNKNOWN",
     "YES",
+    "Advice",
     "Assessment",
     "Band",
     "Choice",
+    "Eligibility",
     "Excludes",
     "Fact",
     "Facts",
     "Flag",
     "Formula",
+    "Indicator",
     "Input",
     "Instrument",
     "Item",
     "KnownFacts",
     "Needs",
     "Number",
+    "Orderable",
     "Outcome",
     "Points",
     "Range",
+    "Rule",
+    "Score",
     "SetAside",
     "Setting",
     "Span",

@@ -5,20 +5,17 @@ from __future__ import annotations
 from enum import StrEnum
 from math import isfinite
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
+from cds.errors import unknown_name
 from cds.jsondata import Json
-from cds.scoring.bands import NO_BAND, Band, Urgency
-from cds.scoring.facts import Fact, Facts, Value
-from cds.scoring.inputs import Input, Number
-from cds.scoring.rules import Range, Spread
+from cds.scoring.facts import Fact, Value
+from cds.scoring.inputs import Facts, Input, Number
+from cds.scoring.outcomes import NO_BAND, Band, Possibilities, Range, Urgency
 from cds.scoring.spans import Span
 from cds.wording import from_to, listing, percent
-
-if TYPE_CHECKING:
-    from cds.scoring.instrument import Instrument
 
 _URGENCY = attrgetter("urgency")
 
@@ -31,11 +28,11 @@ class Status(StrEnum):
 
 
 class Assessment(Struct):
-    instrument: Instrument
+    instrument_id: str
     status: Status
     facts: Facts  # where the inputs came from; it also knows the population's facts
     reason: str | None = None
-    undecided: bool = False
+    hidden_by_gap: bool = False  # it may apply, in the part of the chart that could not be read
     inputs: dict[str, Fact] = {}
     known: dict[Input, Fact] = {}  # those with a value, or a test that could not be done
     assumed_absent: tuple[str, ...] = ()
@@ -47,17 +44,23 @@ class Assessment(Struct):
     decided: bool = False  # one band is left, or even the lowest calls for something
     missing: tuple[Input, ...] = ()
     worth_asking: tuple[Input, ...] = ()  # all that is missing, less tests that could not be done
-    telling: bool = False  # it has earned more than a mention on a card
+    informative: bool = False  # a band has been ruled out
+    outputs: dict[str, str | float] = {}
+    caveat: str = ""
 
-    def could_be(self, spread: Spread) -> None:
-        self.scores, self.score, self.risk = spread.scores, spread.score, spread.risk
-        self.bands = tuple([band for band in self.instrument.bands if band.id in spread.bands])
+    def could_be(self, possible: Possibilities, every_band: tuple[Band, ...]) -> None:
+        self.scores, self.score, self.risk = possible.scores, possible.score, possible.risk
+        self.bands = tuple([band for band in every_band if band.id in possible.bands])
+        if len(self.bands) < len(possible.bands):
+            declared = [band.id for band in every_band]
+            raise ValueError(unknown_name("band", min(possible.bands - {*declared}), declared))
+        self.informative = len(self.bands) < len(every_band)
         if len(self.bands) == 1:
             self.status, self.lowest_band, self.decided = Status.SETTLED, self.bands[0], True
         else:
             self.status, self.lowest_band = Status.UNSETTLED, min(self.bands, key=_URGENCY)
             self.decided = self.lowest_band.urgency > Urgency.ROUTINE
-        self.lacks(spread.missing)
+        self.lacks(possible.missing)
 
     def lacks(self, missing: tuple[Input, ...]) -> None:
         self.missing = self.worth_asking = missing
@@ -68,11 +71,6 @@ class Assessment(Struct):
     @property
     def applies(self) -> bool:
         return self.reason is None
-
-    @property
-    def informative(self) -> bool:
-        """Whether any band has been ruled out."""
-        return 0 < len(self.bands) < len(self.instrument.bands)
 
     def fact(self, of: Input) -> Fact:
         return self.inputs.get(of.id) or self.facts[of]
@@ -96,26 +94,29 @@ class Assessment(Struct):
         return listing(labels, "or")
 
     def to_json(self) -> Json:
-        instrument = self.instrument
         if not self.applies:
-            return {"instrument": instrument.id, "status": self.status.value, "reason": self.reason}
-        found: Json = {"instrument": instrument.id, "status": str(self.status)}
+            return {
+                "instrument": self.instrument_id,
+                "status": self.status.value,
+                "reason": self.reason,
+            }
+        found: Json = {"instrument": self.instrument_id, "status": str(self.status)}
         if score := self.score:
             found["score"] = {"min": score.min, "max": score.max}
         if risk := self.risk:
             found["risk"] = {"min": round(risk.min, 4), "max": round(risk.max, 4)}
         if self.bands:
             found["bands"] = [band.id for band in self.bands]
-            if outputs := instrument.outputs(self):
-                found["outputs"] = outputs
+        if self.outputs:
+            found["outputs"] = self.outputs
         if self.missing:
             found["missing"] = [each.id for each in self.missing]
         if self.known:
             found["inputs"] = {each.id: fact_json(each, fact) for each, fact in self.known.items()}
         if self.assumed_absent:
             found["assumed_absent"] = list(self.assumed_absent)
-        if self.bands and instrument.caveat:
-            found["caveat"] = instrument.caveat
+        if self.bands and self.caveat:
+            found["caveat"] = self.caveat
         return found
 
 

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Protocol
-
 from msgspec import Struct
 
 from cds.scoring.spans import Span
 
-if TYPE_CHECKING:
-    from cds.scoring.inputs import Input
-
 # A Span or a set of options is a bounded value: the truth is somewhere inside it.
 Value = bool | str | float | Span | frozenset[str]
 FORM_SOURCE = "QuestionnaireResponse/"  # how the source of an answer begins
+UNABLE, DONT_KNOW = "unable-to-complete", "dont-know"  # answers that give no value
 
 
 class SetAside(Struct, frozen=True, order=True, gc=False):
@@ -37,6 +32,7 @@ class Fact(Struct, frozen=True, gc=False, omit_defaults=True):
     unable: bool = False  # the patient could not complete the test
     expired: bool = False  # its latest result is too old
     gap: bool = False  # part of the chart that bears on it could not be read
+    implied: bool = False  # it follows from another input
     set_aside: tuple[SetAside, ...] = ()
 
     @property
@@ -46,7 +42,12 @@ class Fact(Struct, frozen=True, gc=False, omit_defaults=True):
 
     @property
     def from_a_form(self) -> bool:
-        return any(ref.startswith(FORM_SOURCE) for ref in self.source)
+        return bool(self.source) and any(ref.startswith(FORM_SOURCE) for ref in self.source)
+
+    @property
+    def is_open(self) -> bool:
+        """Unknown, or only bounded."""
+        return self.value is None or isinstance(self.value, (Span, frozenset))
 
     @property
     def span(self) -> Span | None:
@@ -62,19 +63,3 @@ class Fact(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 UNKNOWN = Fact()
-
-
-class Facts(Protocol):
-    """A source of facts. A chart's facts are gathered only when they are asked for."""
-
-    def __getitem__(self, wanted: Input, /) -> Fact: ...
-
-
-class KnownFacts:
-    """Facts by input id. Any other input is unknown."""
-
-    def __init__(self, by_id: Mapping[str, Fact]) -> None:
-        self._by_id = by_id
-
-    def __getitem__(self, wanted: Input) -> Fact:
-        return self._by_id.get(wanted.id, UNKNOWN)

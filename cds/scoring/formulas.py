@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
-from cds.scoring.facts import Fact, Facts
-from cds.scoring.inputs import NO, YES, Choice, Input, Number
-from cds.scoring.rules import Outcome, Spread, is_open
+from cds.scoring.facts import Fact
+from cds.scoring.inputs import NO, YES, Choice, Facts, Input, Number
+from cds.scoring.outcomes import Outcome, Possibilities
 
 
 class Formula:
@@ -25,14 +25,14 @@ class Formula:
         self.inputs = inputs
         self.bands = bands
 
-    def spread(self, facts: Facts) -> Spread:
+    def possibilities(self, facts: Facts) -> Possibilities:
         cases = [self._cases(each, facts[each]) for each in self.inputs]
         outcomes: set[Outcome] = set()
         for case in product(*cases):
             corners = {self.compute(*corner) for corner in product(*case)}
             outcomes |= corners | self._passed_through(corners)
-        missing = [each for each in self.inputs if is_open(facts[each])]
-        return Spread.of(outcomes, missing if len(outcomes) > 1 else [])
+        missing = [each for each in self.inputs if facts[each].is_open]
+        return Possibilities.of(outcomes, missing if len(outcomes) > 1 else [])
 
     def _passed_through(self, corners: set[Outcome]) -> set[Outcome]:
         places = [self.bands.index(c.band) for c in corners if c.band in self.bands]

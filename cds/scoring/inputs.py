@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from math import inf
+from typing import Protocol
 
 from msgspec import Struct
 
 from cds.errors import InputError
-from cds.scoring.facts import Fact, Value
+from cds.scoring.facts import UNKNOWN, Fact, Value
 from cds.scoring.spans import Span, above, at_least, at_most, below, between
 
 YES, NO = True, False
@@ -136,6 +138,22 @@ class Number(Input, frozen=True, eq=False, kw_only=True):
         else:
             text = f"{value:.4g}" if isinstance(value, float) and value < 1000 else f"{value:g}"
         return f"{text}{'' if self.unit in ('', '%') else ' '}{self.unit}"
+
+
+class Facts(Protocol):
+    """A source of facts. A chart's facts are gathered only when they are asked for."""
+
+    def __getitem__(self, wanted: Input, /) -> Fact: ...
+
+
+class KnownFacts:
+    """Facts by input id. Any other input is unknown."""
+
+    def __init__(self, by_id: Mapping[str, Fact]) -> None:
+        self.by_id = by_id
+
+    def __getitem__(self, wanted: Input) -> Fact:
+        return self.by_id.get(wanted.id, UNKNOWN)
 
 
 AGE = Number(

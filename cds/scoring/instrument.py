@@ -2,81 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from cds.errors import InputError, unknown_name
+from cds.jsondata import Json
 from cds.scoring.assessment import Assessment, Status
-from cds.scoring.bands import Band, Urgency
-from cds.scoring.facts import Fact, Facts, KnownFacts
-from cds.scoring.inputs import AGE, DECEASED, Input, Number, Setting
-from cds.scoring.items import ItemRule
-from cds.scoring.population import Excludes, Needs, Screening, screen, screen_age
-from cds.scoring.rules import Rule
-from cds.scoring.spans import Span
-from cds.scoring.topics import Topic
+from cds.scoring.eligibility import Eligibility, screen, screen_age
+from cds.scoring.facts import Fact
+from cds.scoring.inputs import AGE, Facts, Input, KnownFacts
+from cds.scoring.outcomes import Band, Calculation, Urgency
+from cds.scoring.rules import Advice, Rule
 
 
-class Instrument:
-    """Subclass it in a file of its own, and name an instance INSTRUMENT."""
+class Instrument(Rule):
+    """A rule whose advice carries a score. Subclass it, and name an instance INSTRUMENT."""
 
-    id: str
-    name: str  # as it reads on a card
     score_name = ""  # before a score, where that is not its name
-    title: str
-    version = "1"  # raise it when any patient's result would change
-    topic: Topic
-    rank = 50  # on a card, the lower rank leads when urgency is equal
-    supporting = False  # it leads only when it calls for action, and orders tests only if telling
     judges = ""  # on a card, only instruments that judge the same thing can disagree
-    mapping: Path | None = None  # for an instrument from another package
 
-    citation: str
-    url: str = ""
-    limits: str  # of the evidence, in a sentence or two
-    caveat = ""  # which figures are reconstructed, secondary or unconfirmed
-
-    population: str
-    ages: Span
-    age: Number = AGE  # the input that `ages` limits
-    criteria: tuple[Needs | Excludes, ...] = ()
-
-    rule: Rule
+    rule: Calculation
     required: tuple[Input, ...] = ()
     second_choices: tuple[Input, ...] = ()  # the band can be settled without them: no summary asks
-    settings: tuple[Setting, ...] = ()
     bands: tuple[Band, ...]  # lowest risk first
-    out_of: int | None = None  # the greatest score
+    out_of: float | None = None  # the greatest score
     subject: str  # what it tells, such as "risk of admission"
     outcome = ""  # what the risk is of, with its horizon
     mortality = False  # such a risk stays out of a card's summary
 
     @cached_property
-    def scored_inputs(self) -> tuple[Input, ...]:
-        return (*self.rule.inputs, *self.settings)
+    def inputs(self) -> tuple[Input, ...]:  # type: ignore[override]
+        return self.rule.inputs
 
     @cached_property
-    def chart_inputs(self) -> tuple[Input, ...]:
-        """Everything that is read from a chart, for the population or for the score."""
-        screened = (each for criterion in self.criteria for each in criterion.inputs)
-        return tuple(dict.fromkeys((DECEASED, self.age, *screened, *self.scored_inputs)))
+    def orders(self) -> tuple[str, ...]:  # type: ignore[override]
+        return tuple(dict.fromkeys(name for band in self.bands for name in band.orders))
 
-    def prepare(self) -> None:
-        """Spend a little time now, to score many charts sooner."""
-        if isinstance(self.rule, ItemRule):
-            self.rule.prepare()
+    @cached_property
+    def scored_inputs(self) -> tuple[Input, ...]:
+        return (*self.inputs, *self.settings)
+
+    def mistakes(self) -> Iterator[str]:
+        yield from super().mistakes()
+        declared = [band.id for band in self.bands]
+        for name in self.rule.bands:
+            if name not in declared:
+                yield f"its rule gives an {unknown_name('band', name, declared)}"
+        for band in self.bands:
+            if band.urgency is Urgency.CRITICAL:
+                yield f"its band {band.id!r} is critical, which only a safety rule can be"
+
+    def apply(self, facts: Facts) -> Advice | Eligibility:
+        eligibility = screen(self.ages, self.criteria, facts, self.age)
+        if eligibility.reason:
+            return eligibility
+        return self.worded(self._score(facts, eligibility, (self.age,)))
 
     def assess(self, facts: Facts) -> Assessment:
         """Screen a chart's facts against the population, then score them."""
-        screening = screen(self.ages, self.criteria, facts, self.age)
-        if screening.reason:
-            return Assessment(
-                self, Status.NOT_APPLICABLE, facts, screening.reason, screening.undecided
-            )
-        return self._score(facts, screening, (self.age,))
+        found = self.apply(facts)
+        if isinstance(found, Eligibility):
+            return self.not_applicable(found, facts)
+        assert isinstance(found, Score)
+        return found.assessment
+
+    def not_applicable(self, why: Eligibility, facts: Facts) -> Assessment:
+        return Assessment(self.id, Status.NOT_APPLICABLE, facts, why.reason, why.hidden_by_gap)
 
     def parse(self, typed: Mapping[str, str]) -> KnownFacts:
         """Read values typed by input id. A blank, or "unknown", is unknown."""
@@ -91,20 +84,21 @@ class Instrument:
 
     def calculate(self, facts: Facts) -> Assessment:
         """Score typed values. Only age decides whether it applies, and only if it is given."""
-        screening = screen_age(facts[self.age].value, self.ages)
-        if screening.reason:
-            return Assessment(self, Status.NOT_APPLICABLE, facts, screening.reason)
-        return self._score(facts, screening, ())
+        eligibility = screen_age(facts[self.age].value, self.ages)
+        if eligibility.reason:
+            return self.not_applicable(eligibility, facts)
+        return self._score(facts, eligibility, ())
 
-    def _score(self, source: Facts, screening: Screening, needed: Iterable[Input]) -> Assessment:
+    def _score(
+        self, source: Facts, eligibility: Eligibility, needed: Iterable[Input]
+    ) -> Assessment:
         given = {each.id: source[each] for each in self.scored_inputs}
         for setting in self.settings:
             if given[setting.id].value is None:
                 given[setting.id] = Fact(setting.default)
         given = self.complete(given)
-        assessment = Assessment(
-            self, Status.INSUFFICIENT, source, inputs=given, assumed_absent=screening.assumed_absent
-        )
+        assessment = Assessment(self.id, Status.INSUFFICIENT, source, inputs=given)
+        assessment.assumed_absent, assessment.caveat = eligibility.assumed_absent, self.caveat
         assessment.known = {
             each: fact
             for each in self.scored_inputs
@@ -115,8 +109,8 @@ class Instrument:
             assessment.lacks(tuple(dict.fromkeys(lacking)))
             return assessment
         facts = given | self._age_in_population(given) if self.age.id in given else given
-        assessment.could_be(self.rule.spread(KnownFacts(facts)))
-        assessment.telling = self.tells(assessment)
+        assessment.could_be(self.rule.possibilities(KnownFacts(facts)), self.bands)
+        assessment.outputs = self.outputs(assessment)
         return assessment
 
     def _age_in_population(self, given: dict[str, Fact]) -> dict[str, Fact]:
@@ -125,6 +119,39 @@ class Instrument:
             return {}
         ages = self.age.possible(fact) & self.ages
         return {self.age.id: replace(fact, value=ages and self.age.narrow(ages))}
+
+    def worded(self, assessment: Assessment) -> Score:
+        """All of an instrument's own code runs here, so that a failure in it costs no card."""
+        if not assessment.bands:
+            unknown = f"{self.subject} not yet known"
+            return Score(
+                rule=self,
+                assessment=assessment,
+                urgency=Urgency.ROUTINE,
+                finding=unknown,
+                action="",
+                facts=assessment.known,
+                questions=assessment.worth_asking,
+                headline=f"{self.name} cannot be scored yet",
+                score_text=self.name,
+            )
+        return Score(
+            rule=self,
+            assessment=assessment,
+            urgency=self.urgency(assessment),
+            finding=self.finding(assessment),
+            action=self.action(assessment),
+            instruction=self.advice(assessment) if assessment.decided else "",
+            facts=assessment.known,
+            questions=assessment.worth_asking,
+            orders=assessment.lowest_band.orders,
+            headline=self.headline(assessment),
+            score_text=self.score_text(assessment),
+            risk_text=self.risk_text(assessment) if assessment.risk else "",
+            remarks=tuple(self.remarks(assessment)),
+            worth_showing=self.tells(assessment),
+            gives_way=self.gives_way(assessment),
+        )
 
     # An instrument overrides what follows only where the default does not fit it.
 
@@ -141,11 +168,9 @@ class Instrument:
             return assessment.decided or len(assessment.missing) <= 1
         return assessment.informative
 
-    def standing(self, assessment: Assessment) -> int:
-        """Among equally urgent results, the lowest leads the card."""
-        calls_for_action = assessment.bands and self.urgency(assessment) > Urgency.ROUTINE
-        in_support = self.supporting and not calls_for_action
-        return self.rank + 1000 * (not assessment.telling) + 2000 * in_support
+    def gives_way(self, assessment: Assessment) -> bool:
+        """Whether any other result that is as urgent says more than this one."""
+        return False
 
     def outputs(self, assessment: Assessment) -> dict[str, str | float]:
         """Results beside the score, risk and band."""
@@ -160,7 +185,7 @@ class Instrument:
 
     def headline(self, assessment: Assessment) -> str:
         """The result that opens its line of the detail."""
-        narrowed = assessment.informative and assessment.telling
+        narrowed = assessment.informative and self.tells(assessment)
         return (
             f"{self.score_text(assessment)}: {assessment.bands_text if narrowed else 'not settled'}"
         )
@@ -189,3 +214,19 @@ class Instrument:
 
     def urgency(self, assessment: Assessment) -> Urgency:
         return assessment.lowest_band.urgency
+
+
+class Score(Advice, frozen=True, kw_only=True):
+    """An instrument's advice: its assessment, and the words for it."""
+
+    rule: Instrument
+    assessment: Assessment
+    headline: str
+    score_text: str
+    risk_text: str = ""
+    remarks: tuple[str, ...] = ()
+    worth_showing: bool = False  # it has earned more than a mention on a card
+    gives_way: bool = False
+
+    def to_json(self) -> Json:
+        return self.assessment.to_json()

@@ -1,21 +1,19 @@
-"""The lines of a published table, and the rules that are made of them."""
+"""The lines of a published table, and the calculations that are made of them."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import product
-from math import prod
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
 
-from cds.scoring.facts import Facts, KnownFacts
-from cds.scoring.inputs import NO, YES, Choice, Input, Number, Setting
-from cds.scoring.rules import Outcome, Spread, is_open
+from cds.scoring.inputs import NO, YES, Choice, Facts, Input, Number, Setting
+from cds.scoring.outcomes import Outcome, Possibilities
 from cds.scoring.spans import OTHERWISE, Span
 
 Categories = tuple[Any, ...]
-_MOST_PREPARED = 5000
+_MOST_REMEMBERED = 4096
 
 
 class Item:
@@ -33,7 +31,10 @@ class Item:
         if not (OTHERWISE in rows if self._numbers else set(rows) == answers):
             raise ValueError(f"the rows for {first.id} do not cover every value")
         self.every: Categories = tuple(dict.fromkeys(self.rows.values()))
-        self.if_unknown = self._allowed(KnownFacts({}))
+        self._categories_of = lru_cache(_MOST_REMEMBERED)(self._rows_met)
+
+    def _rows_met(self, total: Span) -> Categories:
+        return tuple(dict.fromkeys(found for row, found in self.rows.items() if row & total))
 
     def _disjoint(self, rows: Mapping[Span, Hashable]) -> dict[Any, Hashable]:
         whole = all(number.whole for number in self._numbers)
@@ -48,23 +49,9 @@ class Item:
 
     def categories(self, facts: Facts) -> Categories:
         """The categories that the facts still allow."""
-        if len(self.inputs) == 1:
-            value = facts[self.inputs[0]].value
-            if value is None:
-                return self.if_unknown
-            if self._numbers and isinstance(value, (float, int)):
-                for row, category in self.rows.items():
-                    if value in row:
-                        return (category,)
-        return self._allowed(facts)
-
-    def _allowed(self, facts: Facts) -> Categories:
         if self._numbers:
-            first, *others = (number.possible(facts[number]) for number in self._numbers)
-            total = sum(others, first)
-            if total.low == total.high:
-                return (next(found for row, found in self.rows.items() if total.low in row),)
-            return tuple(dict.fromkeys(found for row, found in self.rows.items() if row & total))
+            first, *others = [number.possible(facts[number]) for number in self._numbers]
+            return self._categories_of(sum(others, first))
         value = facts[self.inputs[0]].value
         if value is None or isinstance(value, frozenset):
             rows = self.rows.items()
@@ -73,11 +60,11 @@ class Item:
 
 
 # For each item that matters: how many bands, then outcomes, are left on average once it is known.
-Doubt = dict[Item, tuple[float, float]]
+LeftOnceKnown = dict[Item, tuple[float, float]]
 
 
-class ItemRule:
-    """A rule whose outcome depends only on the category of each item."""
+class Table:
+    """A calculation whose outcome depends only on the category of each item."""
 
     def __init__(self, items: Sequence[Item]) -> None:
         self.items = items
@@ -86,28 +73,19 @@ class ItemRule:
             raise ValueError("an input may stand in only one item, or ranges would not be exact")
         self.inputs = tuple(each for each in inputs if not isinstance(each, Setting))
         self._has_sums = len(inputs) > len(items)
-        self._prepared: dict[tuple[Categories, ...], Spread] = {}
+        self._look_up = lru_cache(_MOST_REMEMBERED)(self._work_out)
 
-    def explore(self, choices: Sequence[Categories]) -> tuple[Iterable[Outcome], Doubt]:
+    def explore(self, choices: Sequence[Categories]) -> tuple[Iterable[Outcome], LeftOnceKnown]:
         """`choices` has the categories that each item could be in."""
         raise NotImplementedError
 
-    def prepare(self) -> None:
-        """Write a small table out in full, with "unknown" as one more row of each item."""
-        rows = [{*zip(item.every), item.if_unknown} for item in self.items]
-        if prod(map(len, rows)) <= _MOST_PREPARED:
-            distinct: dict[Spread, Spread] = {}
-            spreads = ((choices, self._work_out(choices)) for choices in product(*rows))
-            self._prepared = {choices: distinct.setdefault(each, each) for choices, each in spreads}
-
-    def spread(self, facts: Facts) -> Spread:
-        choices = tuple([item.categories(facts) for item in self.items])
-        spread = self._prepared.get(choices) or self._work_out(choices)
+    def possibilities(self, facts: Facts) -> Possibilities:
+        found = self._look_up(tuple([item.categories(facts) for item in self.items]))
         if not self._has_sums:
-            return spread
-        return replace(spread, missing=tuple(e for e in spread.missing if is_open(facts[e])))
+            return found
+        return replace(found, missing=tuple(e for e in found.missing if facts[e].is_open))
 
-    def _work_out(self, choices: Sequence[Categories]) -> Spread:
-        outcomes, doubt = self.explore(choices)
-        ranked = sorted(doubt, key=doubt.__getitem__)
-        return Spread.of(outcomes, [each for item in ranked for each in item.inputs])
+    def _work_out(self, choices: tuple[Categories, ...]) -> Possibilities:
+        outcomes, left = self.explore(choices)
+        ranked = sorted(left, key=left.__getitem__)
+        return Possibilities.of(outcomes, [each for item in ranked for each in item.inputs])

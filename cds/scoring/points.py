@@ -2,66 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import accumulate, compress, groupby
-from math import prod
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any
 
-from cds.scoring.items import Categories, Doubt, Item, ItemRule
-from cds.scoring.rules import Outcome
+from cds.scoring.items import Categories, Item, LeftOnceKnown, Table
+from cds.scoring.outcomes import Outcome
 from cds.scoring.spans import Span
 
+Risks = Sequence[float] | Mapping[Any, float] | None
 
-class Points(ItemRule):
-    """A sum of items. A category is its points, or a tuple when the source leaves them open.
 
-    A set of sums is kept as one long number, whose nth digit counts the ways to make n. To add
-    another item is then to multiply.
-    """
+class Points(Table):
+    """A sum of items. A category is its points, or a tuple when the source leaves them open."""
 
-    def __init__(
-        self,
-        *items: Item,
-        bands: Mapping[Span, str],
-        risk: Sequence[float] | Mapping[str, float] | None = None,
-    ) -> None:
-        """`risk` is indexed by score, or keyed by band."""
+    def __init__(self, *items: Item, bands: Mapping[Span, str], risk: Risks = None) -> None:
+        """`risk` is listed by score from 0, or keyed by band or by score."""
         super().__init__(items)
-        points = {c: c if isinstance(c, tuple) else (c,) for item in items for c in item.every}
-        options = [[each for c in item.every for each in points[c]] for item in items]
-        self.maximum = sum(map(max, options))
-        self.table: list[Outcome] = []
-        for score in range(self.maximum + 1):
-            band = next(band for row, band in bands.items() if score in row)
-            rate = risk[band] if isinstance(risk, Mapping) else risk[score] if risk else None
-            self.table.append(Outcome(band, score, rate))
-        width = prod(map(len, options)).bit_length() + 1  # a digit's top bit stays clear
-        self._ways = {c: sum(1 << n * width for n in own) for c, own in points.items()}
-        self._digits = [(1 << width) - 1 << n * width for n in range(self.maximum + 1)]
-        self._scores = _Runs(range(self.maximum + 1), width)
-        self._bands = _Runs([outcome.band for outcome in self.table], width)
+        self.bands = tuple(bands.values())
+        scores = sorted(_sums(_points(item.every) for item in items))
+        self.table = {score: _outcome(score, bands, risk) for score in scores}
 
-    def explore(self, choices: Sequence[Categories]) -> tuple[Iterable[Outcome], Doubt]:
-        terms = [[self._ways[category] for category in categories] for categories in choices]
-        total, doubt = prod(map(sum, terms)), {}
-        for item, ways in zip(self.items, terms, strict=True):
-            if len(ways) > 1:
-                rest = total // sum(ways)
-                after = [rest * each for each in ways]
-                doubt[item] = self._bands.mean_left(after), self._scores.mean_left(after)
-        return compress(self.table, map(total.__and__, self._digits)), doubt
+    def explore(self, choices: Sequence[Categories]) -> tuple[Iterable[Outcome], LeftOnceKnown]:
+        terms = [_points(categories) for categories in choices]
+        left = {}
+        for place, categories in enumerate(choices):
+            if len(categories) > 1:
+                others = _sums(terms[:place] + terms[place + 1 :])
+                once_known = [_sums([others, _points([each])]) for each in categories]
+                bands = sum(len({self.table[n].band for n in scores}) for scores in once_known)
+                scores = sum(map(len, once_known))
+                left[self.items[place]] = bands / len(categories), scores / len(categories)
+        return [self.table[score] for score in _sums(terms)], left
 
 
-class _Runs:
-    """Runs of digits with one label. Adding all ones to a run sets its top bit, unless it is 0."""
+def _points(categories: Iterable[Any]) -> set[float]:
+    return set(chain(*(each if isinstance(each, tuple) else [each] for each in categories)))
 
-    def __init__(self, labels: Iterable[Hashable], width: int) -> None:
-        ends = [0, *accumulate(len(list(run)) * width for _, run in groupby(labels))]
-        self._tops = sum(1 << end - 1 for end in ends[1:])
-        self._ones = (1 << ends[-1]) - 1 - self._tops
 
-    def mean_left(self, sums: list[int]) -> float:
-        """How many runs are not zero, on average."""
-        left = 0
-        for each in sums:
-            left += ((each + self._ones) & self._tops).bit_count()
-        return left / len(sums)
+def _sums(terms: Iterable[set[float]]) -> set[float]:
+    """Every total of one number from each term, rounded so that 0.1 + 0.2 is 0.3."""
+    totals: set[float] = {0}
+    for term in terms:
+        totals = {round(total + points, 6) for total in totals for points in term}
+    return totals
+
+
+def _outcome(score: float, bands: Mapping[Span, str], risk: Risks) -> Outcome:
+    band = next((band for row, band in bands.items() if score in row), None)
+    if band is None:
+        raise ValueError(f"no band holds a score of {score:g}; end `bands` with OTHERWISE")
+    if not risk:
+        return Outcome(band, score)
+    rates: Mapping[Any, float] = risk if isinstance(risk, Mapping) else dict(enumerate(risk))
+    rate = rates.get(band, rates.get(score))
+    if rate is None:
+        raise ValueError(
+            f"`risk` has no rate for a score of {score:g} (band {band!r}); a list starts at 0 "
+            "and rises by 1, so key any other scale by score or by band"
+        )
+    return Outcome(band, score, rate)

@@ -1,52 +1,115 @@
-"""What a scoring rule gives: every outcome that the facts allow. So no instrument handles gaps."""
+"""A rule turns facts into advice. Instruments, safety rules and other packages' rules are alike."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
 
 from msgspec import Struct
 
-from cds.scoring.facts import Fact, Facts
-from cds.scoring.inputs import Input
+from cds.jsondata import Json, without_empty
+from cds.scoring.assessment import fact_json
+from cds.scoring.eligibility import Eligibility, Excludes, Needs, screen
+from cds.scoring.facts import Fact
+from cds.scoring.inputs import AGE, DECEASED, Facts, Input, Number, Setting
+from cds.scoring.outcomes import Urgency
 from cds.scoring.spans import Span
+from cds.scoring.topics import Topic
+
+VISIT_HOOKS = ("patient-view", "encounter-start", "encounter-discharge")
 
 
-class Outcome(NamedTuple):
-    band: str
-    score: float | None = None
-    risk: float | None = None
+class Rule:
+    """Subclass it, declare what has no default here, and write `advise`."""
+
+    id: str
+    name: str  # as it reads on a card
+    title: str
+    version = "1"  # raise it when any patient's result would change
+    topic: Topic
+    hooks: tuple[str, ...] = VISIT_HOOKS
+    alert = False  # its advice leads its card, and is listed under `alerts`
+    rank = 50  # on a card, the lower rank leads when urgency is equal
+    supporting = False  # it leads a card only when it calls for action
+    mapping: Path | None = None  # for a rule from another package
+
+    citation: str
+    url = ""
+    limits: str  # of the evidence, in a sentence or two
+    caveat = ""  # which figures are reconstructed, secondary or unconfirmed
+
+    population: str
+    ages = Span()
+    age: Number = AGE  # the input that `ages` limits
+    criteria: tuple[Needs | Excludes, ...] = ()
+
+    inputs: tuple[Input, ...] = ()
+    danger_inputs: tuple[Input, ...] = ()  # an answer could reveal danger, so none is skipped
+    settings: tuple[Setting, ...] = ()
+    orders: tuple[str, ...] = ()  # all that it may suggest: keys of `orders` in the mappings
+
+    def advise(self, facts: Facts) -> Advice | None:
+        """For a patient who meets the criteria. None when there is nothing to say."""
+        raise NotImplementedError
+
+    @cached_property
+    def chart_inputs(self) -> tuple[Input, ...]:
+        """Everything that is read from a chart, for the criteria or for the advice."""
+        screened = (each for criterion in self.criteria for each in criterion.inputs)
+        age = () if self.ages == Span() else (self.age,)
+        return tuple(dict.fromkeys((DECEASED, *age, *screened, *self.inputs, *self.settings)))
+
+    def apply(self, facts: Facts) -> Advice | Eligibility:
+        """Its advice or, when there is none, whether the patient is in its population."""
+        eligibility = screen(self.ages, self.criteria, facts, self.age)
+        return (not eligibility.reason and self.advise(facts)) or eligibility
+
+    def mistakes(self) -> Iterator[str]:
+        """What is wrong with its definition."""
+        if unknown := set(self.hooks) - set(VISIT_HOOKS):
+            yield f"it names the hook {min(unknown)!r}; choose from {', '.join(VISIT_HOOKS)}"
 
 
-class Range(NamedTuple):
-    min: float
-    max: float
+class Advice(Struct, frozen=True, kw_only=True):
+    """Plain data: whatever shows or records it needs no chart."""
 
+    rule: Rule
+    urgency: Urgency
+    finding: str  # a few words each, for a summary
+    action: str
+    instruction: str = ""  # the action in full
+    facts: dict[Input, Fact] = {}  # those that it rests on
+    questions: tuple[Input, ...] = ()  # what could change it, most useful first
+    orders: tuple[str, ...] = ()
 
-class Spread(Struct, frozen=True):
-    outcomes: frozenset[Outcome]
-    bands: frozenset[str]
-    scores: frozenset[float]
-    score: Range | None
-    risk: Range | None
-    missing: tuple[Input, ...]  # those that could change the outcome, most useful first
-
-    @staticmethod
-    def of(outcomes: Iterable[Outcome], missing: Iterable[Input]) -> Spread:
-        every = frozenset(outcomes)
-        bands, scores, risks = map(frozenset, zip(*every, strict=True))
-        scores -= {None}
-        score = Range(min(scores), max(scores)) if scores else None
-        risk = None if None in risks else Range(min(risks), max(risks))
-        return Spread(every, bands, scores, score, risk, tuple(missing))
-
-
-class Rule(Protocol):
     @property
-    def inputs(self) -> tuple[Input, ...]: ...
+    def is_alert(self) -> bool:
+        return self.rule.alert or self.urgency is Urgency.CRITICAL
 
-    def spread(self, facts: Facts) -> Spread: ...
+    def to_json(self) -> Json:
+        return {
+            "rule": self.rule.id,
+            "indicator": self.urgency.indicator,
+            **without_empty(
+                finding=self.finding,
+                action=self.action,
+                missing=[each.id for each in self.questions],
+                inputs={
+                    each.id: written
+                    for each, fact in self.facts.items()
+                    if (written := fact_json(each, fact))
+                },
+            ),
+        }
 
 
-def is_open(fact: Fact) -> bool:
-    return fact.value is None or isinstance(fact.value, (Span, frozenset))
+class Orderable(Struct, frozen=True, eq=False, kw_only=True):
+    """An order that a card can suggest."""
+
+    id: str
+    label: str  # of the suggestion
+    name: str  # of the thing ordered
+    caution: str
+    supplies: tuple[Input, ...]  # the inputs that its result would give
+    placed: Input  # whether the chart has it open already

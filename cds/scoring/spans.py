@@ -79,7 +79,8 @@ class Span(Struct, frozen=True, gc=False):
             return f"over {low}" if self.low_open else f"at least {low}"
         if self.low == self.high:
             return low
-        return f"{'over ' * self.low_open}{low} to {'under ' * self.high_open}{high}"
+        low = f"over {low}" if self.low_open else low
+        return f"{low} to under {high}" if self.high_open else f"{low} to {high}"
 
 
 OTHERWISE = Span()

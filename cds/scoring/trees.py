@@ -9,8 +9,8 @@ from itertools import product, starmap
 from operator import and_
 from typing import TypeVar
 
-from cds.scoring.items import Categories, Doubt, Item, ItemRule
-from cds.scoring.rules import Outcome
+from cds.scoring.items import Categories, Item, LeftOnceKnown, Table
+from cds.scoring.outcomes import Outcome
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ class _Paths:
         ]
 
 
-class Tree(ItemRule):
+class Tree(Table):
     """A decision on a few items. `decide` takes one category of each, in order."""
 
     def __init__(self, decide: Callable[..., Outcome], *items: Item) -> None:
@@ -61,18 +61,22 @@ class Tree(ItemRule):
     def _paths(self) -> _Paths:
         return _Paths(self.decide, self.items)
 
-    def explore(self, choices: Sequence[Categories]) -> tuple[Iterable[Outcome], Doubt]:
+    @property
+    def bands(self) -> list[str]:
+        return list(self._paths.to_band)
+
+    def explore(self, choices: Sequence[Categories]) -> tuple[Iterable[Outcome], LeftOnceKnown]:
         paths = self._paths
         live = -1
         for through, categories in zip(paths.through, choices, strict=True):
             live &= sum(map(through.__getitem__, categories))
         outcomes = {outcome: bits for outcome, bits in paths.to_outcome.items() if bits & live}
-        doubt = {}
+        left = {}
         for place, categories in enumerate(choices):
             count, changed_by = len(categories), paths.changed_by[place]
             if count > 1 and any(changed_by[category] & live for category in categories):
                 after = [paths.through[place][category] & live for category in categories]
                 bands = _count_met(after, paths.to_band.values())
                 ends = _count_met(after, outcomes.values())
-                doubt[self.items[place]] = bands / count, ends / count
-        return outcomes, doubt
+                left[self.items[place]] = bands / count, ends / count
+        return outcomes, left

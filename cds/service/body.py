@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -17,6 +16,7 @@ from werkzeug.exceptions import HTTPException, abort
 
 from cds.errors import InputError
 from cds.limits import MAX_BODY_BYTES, MAX_FORM_BYTES, TooLargeError, refuse_dense_json
+from cds.text import text_of
 
 T = TypeVar("T")
 # granian waits for a body without end. A stranger's is read on the side, by a few threads only.
@@ -27,23 +27,32 @@ _SIDE = ThreadPoolExecutor(_STRANGERS, thread_name_prefix="body")
 
 def read_body(environ: WSGIEnvironment) -> bytes:
     """A client's, in one read: Werkzeug's own stream would copy a long chart in small pieces."""
-    length = int(environ["CONTENT_LENGTH"]) if environ.get("CONTENT_LENGTH") else None
     if environ.get("HTTP_CONTENT_ENCODING", "identity") != "identity":
         discard_body(environ)
         abort(415, "send the body without a Content-Encoding")
-    stream = environ["wsgi.input"]
-    if length is not None and length <= MAX_BODY_BYTES:
-        body: bytes = stream.read()  # the server stops it at its stated length
-        return body
-    if length is None and len(body := stream.read(MAX_BODY_BYTES + 1)) <= MAX_BODY_BYTES:
-        return body
-    discard_body(environ)
-    raise TooLargeError(f"the body is larger than {MAX_BODY_BYTES >> 20} MiB")
+    stated = int(environ.get("CONTENT_LENGTH") or 0)
+    body: bytes = b""
+    if stated <= MAX_BODY_BYTES:
+        body = environ["wsgi.input"].read(_bytes_to_read(environ, MAX_BODY_BYTES + 1))
+    if max(stated, len(body)) > MAX_BODY_BYTES:
+        discard_body(environ)
+        raise TooLargeError(f"the body is larger than {MAX_BODY_BYTES >> 20} MiB")
+    return body
+
+
+def _bytes_to_read(environ: WSGIEnvironment, most: int) -> int:
+    """WSGI lets a server block on a read past the stated length, and Werkzeug's does."""
+    if length := environ.get("CONTENT_LENGTH"):
+        return max(0, min(int(length), most))
+    is_http_1 = environ.get("SERVER_PROTOCOL", "").startswith("HTTP/1")
+    return 0 if is_http_1 and "HTTP_TRANSFER_ENCODING" not in environ else most
 
 
 def receive_form(environ: WSGIEnvironment) -> None:
     """Before `request.form` is used."""
-    body = _on_the_side(environ, lambda stream: stream.read(MAX_FORM_BYTES + 1))
+    body = _on_the_side(
+        environ, lambda stream: stream.read(_bytes_to_read(environ, MAX_FORM_BYTES + 1))
+    )
     if len(body) > MAX_FORM_BYTES:
         raise TooLargeError(f"the form is larger than {MAX_FORM_BYTES >> 10} KiB")
     environ["wsgi.input"] = BytesIO(body)
@@ -53,9 +62,9 @@ def discard_body(environ: WSGIEnvironment) -> None:
     """Many clients read no refusal until they have sent everything."""
 
     def drain(stream: IO[bytes]) -> bytes:
-        for _ in range(4 * MAX_BODY_BYTES >> 20):
-            if not stream.read(1 << 20):
-                break
+        left = _bytes_to_read(environ, 4 * MAX_BODY_BYTES)
+        while left and (piece := stream.read(min(left, 1 << 20))):
+            left -= len(piece)
         return b""
 
     if environ["REQUEST_METHOD"] == "POST":
@@ -81,12 +90,12 @@ def body_reader(kind: type[T], what: str, first_try: type[T] | None = None) -> C
 
     def read(body: bytes) -> T:
         refuse_dense_json(body)
-        body = body.removeprefix(codecs.BOM_UTF8)
         try:
+            text = text_of(body)
             if decode_narrow:
                 with suppress(ValidationError):
-                    return decode_narrow(body)
-            return decode(body)
+                    return decode_narrow(text)
+            return decode(text)
         except UnicodeError:
             raise InputError("the body is not UTF-8") from None
         except ValueError as error:

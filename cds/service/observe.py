@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextvars import ContextVar
-from functools import partial
 from time import perf_counter
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from cds.service import metrics
-from cds.service.afterwards import afterwards
 from cds.service.logs import log
 
 PROBES = HEALTH, READINESS, METRICS = ("/healthz", "/readyz", "/metrics")
@@ -28,7 +26,7 @@ def observed(app: WSGIApplication) -> WSGIApplication:
         line: dict[str, object] = {"route": "other"}
 
         def start(status: str, *rest: Any) -> Any:
-            afterwards(environ, partial(_report, line, int(status[:3]), perf_counter() - began))
+            _report(line, int(status[:3]), perf_counter() - began)
             return start_response(status, *rest)
 
         outer = _LINE.set(line)

@@ -6,9 +6,9 @@ import ssl
 from pathlib import Path
 
 from cds.errors import InputError
+from cds.service.auth.signing_keys import KeySource
 from cds.service.bedside.smart import client_secret
-from cds.service.signing_keys import KeySource
-from cds.service.wire import CardWriter
+from cds.service.hooks.wire import CardWriter
 from cds.site import Site
 from cds.store.database import parse_address
 

@@ -17,11 +17,9 @@ from granian.constants import Interfaces, RuntimeModes
 from granian.log import LogLevels
 
 from cds.errors import InputError
-from cds.instruments import all_instruments
-from cds.service.afterwards import for_granian
+from cds.service.hooks.fhir_access import CALLS_PER_WORKER
 from cds.service.logs import LIBRARY_LOGGING, log
 from cds.service.metrics import SHARED_FOLDER
-from cds.service.servers import CALLS_PER_WORKER
 
 _SHUTDOWN_SECONDS = 20  # for the calls under way to finish
 
@@ -69,7 +67,5 @@ def _free_address(host: str, port: int) -> str:
 def _load(make_app: Callable[[], Flask], quiet: bool) -> WSGIApplication:
     log.everything = not quiet
     app = make_app()
-    for instrument in all_instruments().values():
-        instrument.prepare()
     gc.freeze()  # what was loaded stays for good, so no collection need look at it again
-    return for_granian(app)
+    return app

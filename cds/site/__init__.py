@@ -1,4 +1,4 @@
-"""A site: its configuration, with the instruments and mappings that follow from it."""
+"""A site: its configuration, with the rules and mappings that follow from it."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cds.alerts import RULES
 from cds.assess import Assessor
 from cds.chart.times import Clock
+from cds.decision import DECISION_INPUTS
 from cds.errors import InputError, unknown_name
-from cds.instruments import all_instruments
 from cds.mapping.loading import load_mappings
+from cds.mapping.mappings import Mappings
+from cds.registry import all_instruments, all_rules, is_ours
+from cds.scoring import Rule
 from cds.site.config import Config
 from cds.yamlfile import read_yaml
 
@@ -29,20 +31,32 @@ def read_config(path: Path | None) -> Config:
 def load_site(path: Path | None = None, config: Config | None = None) -> Site:
     """`config` is the file's content, if it has been read already."""
     config = config or read_config(path)
-    installed = all_instruments()
+    installed = all_rules()
+    optional = [*all_instruments(), *(name for name in installed if not is_ours(installed[name]))]
     for name in config.disabled_instruments:
-        if name not in installed:
-            problem = unknown_name("instrument", name, installed)
+        if name not in optional:
+            problem = unknown_name("instrument", name, optional)
             raise InputError(f"{path}: disabled_instruments: {problem}")
-    instruments = [
-        each for each in installed.values() if each.id not in config.disabled_instruments
-    ]
-    readers = {name: each.chart_inputs for name, each in installed.items()}
-    readers |= {rule.id: rule.chart_inputs for rule in RULES}
-    enabled = [name for name in readers if name not in config.disabled_instruments]
-    own_files = dict.fromkeys(each.mapping for each in installed.values() if each.mapping)
+    rules = [each for each in installed.values() if each.id not in config.disabled_instruments]
     mappings = load_mappings(
-        readers, enabled, config.mappings, path or Path(), own_files, config.settings
+        list(installed.values()),
+        rules,
+        DECISION_INPUTS,
+        config.mappings,
+        path or Path(),
+        config.settings,
     )
-    assessor = Assessor(instruments, mappings, Clock(config.zone))
+    mistakes = {rule.id: found for rule in rules if (found := _mistake(rule, mappings))}
+    assessor = Assessor(rules, mappings, Clock(config.zone), mistakes)
     return Site(config, path.parent if path else Path(), assessor)
+
+
+def _mistake(rule: Rule, mappings: Mappings) -> str | None:
+    for name in rule.orders:
+        if name not in mappings.orders:
+            return f"it suggests an {unknown_name('order', name, mappings.orders)}"
+    try:
+        # Ours are checked by the tests, which spares every start the walk through their trees.
+        return None if is_ours(rule) else next(rule.mistakes(), None)
+    except Exception as error:  # another package's code may raise anything
+        return f"its rule raises {error!r}"

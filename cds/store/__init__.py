@@ -10,19 +10,10 @@ from cds.store.answers import Answers
 from cds.store.audit import Audit
 from cds.store.database import Database, StoreError
 from cds.store.feedback import FeedbackLog
-from cds.store.keys import ChartKey
 from cds.store.sessions import Sessions
 from cds.store.tokens import UsedTokens
 
 __all__ = ["Store", "StoreError"]
-
-_ANYTHING_KEPT = (
-    " UNION ALL ".join(
-        f"SELECT 1 FROM {table} WHERE patient = :patient AND client = :client"
-        for table in ("responses", "last_words", "feedback")
-    )
-    + " LIMIT 1"
-)
 
 
 class Store:
@@ -48,10 +39,6 @@ class Store:
         insert = "INSERT INTO secrets (name, value) VALUES ('links', :value) ON CONFLICT DO NOTHING"
         self.database.query(insert, {"value": secrets.token_urlsafe(32)})
         return str(self.database.query("SELECT value FROM secrets WHERE name = 'links'")[0][0])
-
-    def knows_of(self, chart: ChartKey) -> bool:
-        """Whether any answer or feedback is kept. One query then spares most calls two."""
-        return bool(self.database.query(_ANYTHING_KEPT, chart.columns()))
 
     def probe(self) -> None:
         """Raises StoreError unless a card could be recorded now."""

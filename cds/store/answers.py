@@ -1,4 +1,4 @@
-"""Responses that an EHR would not take, and which form last answered each input."""
+"""Responses that an EHR would not take, and which form gave the latest answer to each input."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from cds.store.database import Database
 from cds.store.keys import ChartKey
 
 
-class LastWord(Struct, frozen=True):
+class LatestAnswer(Struct, frozen=True):
     response: str  # its identifier
     answered_at: float
 
 
 class KeptAnswers(Struct):
     responses: dict[str, str] = {}  # QuestionnaireResponses as JSON, by identifier
-    last_words: dict[str, LastWord] = {}  # by input
+    latest: dict[str, LatestAnswer] = {}  # by input
 
 
 class Answers:
@@ -35,7 +35,7 @@ class Answers:
         rows = sorted(self._database.query(sql, chart.columns()), key=lambda row: row[-1])
         for server, response, resource, input_id, answered_at, _ in rows:
             if chart.is_on(server) and input_id:
-                kept.last_words[input_id] = LastWord(response, answered_at)
+                kept.latest[input_id] = LatestAnswer(response, answered_at)
             elif chart.is_on(server):
                 kept.responses[response] = resource
         return kept
@@ -49,7 +49,7 @@ class Answers:
         values = {"response": response, "resource": resource, "now": time()}
         self._database.query(sql, chart.columns() | values)
 
-    def supersede(self, chart: ChartKey, input_id: str, last: LastWord, user_id: str) -> None:
+    def supersede(self, chart: ChartKey, input_id: str, last: LatestAnswer, user_id: str) -> None:
         sql = """
             INSERT INTO last_words (
                 client, server, patient, input, response, user_id, answered_at, recorded_at

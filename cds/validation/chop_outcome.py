@@ -8,10 +8,10 @@ from math import inf
 
 from cds.assess import Assessor
 from cds.chart.encounters import WARD, CareSetting, Encounter
-from cds.chart.grouping import PatientData
+from cds.chart.files.grouping import PatientData
 from cds.chart.times import DAY, Moment
-from cds.mapping.evidence import Evidence
-from cds.mapping.visits import HANDOVER
+from cds.evidence.evidence import Evidence
+from cds.history.visits import HANDOVER
 from cds.population.charts import Tally
 from cds.scoring import Assessment
 from cds.validation.cohort import Cohort
@@ -25,7 +25,7 @@ class ChopFollowUp(FollowUp, frozen=True):
         self, chart: PatientData, assessor: Assessor, whole: Evidence
     ) -> tuple[Assessment | None, bool | None]:
         """The first emergency visit that it applies to, scored before the patient left."""
-        index, undecided = self.index.timestamp(), None
+        index, unread = self.index.timestamp(), None
         for arrived, left, visit in sorted(
             _emergency_visits(whole), key=lambda v: (v[0], v[2].ref)
         ):
@@ -40,8 +40,8 @@ class ChopFollowUp(FollowUp, frozen=True):
                 went_home = left and left + HANDOVER <= whole.now
                 known = admitted or (went_home and not whole.chart.gaps("Encounter"))
                 return assessment, bool(admitted) if known else None
-            undecided = assessment if assessment.undecided else undecided
-        return undecided, None
+            unread = assessment if assessment.hidden_by_gap else unread
+        return unread, None
 
     def disclose(self, cohort: Cohort, tally: Tally, last_seen: float | None) -> None:
         since = self.visits_from.date()
@@ -59,7 +59,7 @@ def _spells(encounter: Encounter) -> Iterator[tuple[CareSetting | None, Moment, 
 
 
 def _emergency_visits(whole: Evidence) -> Iterator[tuple[float, float | None, Encounter]]:
-    for encounter in whole.encounters_since(-inf):
+    for encounter in whole.encounters:
         for setting, start, end in _spells(encounter):
             if setting is CareSetting.EMERGENCY and not start.vague:
                 yield start.earliest, end.latest if end else None, encounter
@@ -72,7 +72,8 @@ def _admission_time(
     times = [
         # A stay that contains the visit does not tell when the patient went to the ward.
         start.earliest if start.earliest > arrived else last
-        for encounter in whole.notable
+        for encounter in whole.encounters
+        if encounter.setting in WARD or encounter.history
         for setting, start, _ in _spells(encounter)
         if setting in WARD
         and not start.vague

@@ -9,7 +9,7 @@ from functools import cache
 from msgspec import Struct, field
 
 from cds.scoring import Assessment, Instrument, KnownFacts, Outcome
-from cds.scoring.rules import Spread
+from cds.scoring.outcomes import Possibilities
 
 Ends = tuple[float, float]  # the least and greatest that something could be
 NO_OUTCOME, OUTSIDE = "the outcome is not known", "outside the instrument's population"
@@ -30,8 +30,8 @@ class Prediction(Struct, frozen=True):
 
     @staticmethod
     def over(outcomes: Collection[Outcome]) -> Prediction:
-        spread = Spread.of(outcomes, ())
-        return Prediction(spread.score, spread.risk, tuple(sorted(spread.bands)))
+        possible = Possibilities.of(outcomes, ())
+        return Prediction(possible.score, possible.risk, tuple(sorted(possible.bands)))
 
 
 class Case(Struct, frozen=True):
@@ -50,5 +50,5 @@ class Cohort(Struct):
 @cache
 def possible_outcomes(instrument: Instrument) -> frozenset[Outcome]:
     """Those that have a score, when nothing is known of the patient."""
-    outcomes = instrument.rule.spread(KnownFacts({})).outcomes
+    outcomes = instrument.rule.possibilities(KnownFacts({})).outcomes
     return frozenset(each for each in outcomes if each.score is not None)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from datetime import datetime
 
 from cds.assess import Assessor
-from cds.chart.grouping import PatientData
+from cds.chart.files.grouping import PatientData
 from cds.chart.times import DAY, months_before
 from cds.errors import InputError
+from cds.evidence.evidence import Evidence
+from cds.evidence.selectors.hospital import Admissions, counting_gaps
+from cds.history.reasons import Cause
+from cds.history.stays import Event, count_episodes
 from cds.instruments.inputs import COPD_ADMISSIONS
-from cds.mapping.evidence import Evidence
-from cds.mapping.reasons import Cause
-from cds.mapping.selectors.hospital import Admissions, counting_gaps
-from cds.mapping.stays import Event, count_episodes
 from cds.population.charts import Tally
 from cds.scoring import Assessment
 from cds.validation.cohort import Cohort
@@ -32,17 +32,17 @@ class EsexFollowUp(FollowUp, frozen=True):
         self, chart: PatientData, assessor: Assessor, whole: Evidence
     ) -> tuple[Assessment | None, bool | None]:
         """Admissions are told and counted as they are for the score's own input."""
-        rule = assessor.mappings.selector(COPD_ADMISSIONS.id, self.instrument_id)
-        assert isinstance(rule, Admissions)
+        selector = assessor.mappings.selectors.of(COPD_ADMISSIONS, self.instrument_id)
+        assert isinstance(selector, Admissions)
         end, events = self.horizon.timestamp(), []
         for stay in whole.stays:
-            cause = stay.cause(rule.disease, rule.exacerbation)
+            cause = stay.cause(selector.disease, selector.exacerbation)
             if cause is not Cause.OTHER and stay.start.earliest <= end:
                 inside = not stay.start.vague or stay.start.latest <= end
                 certain = stay.certain and cause is Cause.EXACERBATION and inside
                 events.append(Event(stay.start, stay.until, certain))
         since = self.index.timestamp() + 1
-        fewest, most = count_episodes(events, since, rule.same_episode_days * DAY)
+        fewest, most = count_episodes(events, since, selector.same_episode_days * DAY)
         known = fewest >= _ADMISSIONS or (most < _ADMISSIONS and not counting_gaps(whole))
         return self.assess(chart, assessor, self.index), (fewest >= _ADMISSIONS if known else None)
 

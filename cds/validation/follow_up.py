@@ -11,11 +11,11 @@ from typing import ClassVar
 from msgspec import Struct
 
 from cds.assess import Assessor
-from cds.chart.grouping import PatientData
+from cds.chart.files.grouping import PatientData
 from cds.chart.pool import Pool
 from cds.chart.resources import UNREADABLE, Resource
 from cds.chart.times import DAY, Clock
-from cds.mapping.evidence import Evidence, ScopedFacts
+from cds.evidence.evidence import Evidence
 from cds.population.charts import Tally
 from cds.scoring import Assessment
 from cds.validation.cohort import NO_OUTCOME, OUTSIDE, Case, Cohort, Prediction
@@ -50,11 +50,11 @@ class FollowUp(Struct, frozen=True):
         self, chart: PatientData, assessor: Assessor, tally: Tally
     ) -> Iterator[tuple[str, bytes]]:
         whole = assessor.gather(chart.patient_id, chart.pool, self.until)
-        starts = [each.start.earliest for each in whole.encounters_since(-inf) if each.start]
+        starts = [each.start.earliest for each in whole.encounters if each.start]
         tally["last seen", max(starts, default=0.0) // DAY] += 1
         assessment, event = self.follow(chart, assessor, whole)
         if assessment is None or not assessment.applies:
-            unread = assessment.undecided if assessment else whole.chart.gaps("Encounter")
+            unread = assessment.hidden_by_gap if assessment else whole.chart.gaps("Encounter")
             tally["left out", _UNREADABLE_CHART if unread else OUTSIDE] += 1
         elif event is None:
             tally["left out", NO_OUTCOME] += 1
@@ -72,7 +72,7 @@ class FollowUp(Struct, frozen=True):
         instrument = next(each for each in assessor.instruments if each.id == self.instrument_id)
         known = _written_by(chart.pool, at, assessor.clock)
         evidence = assessor.gather(chart.patient_id, known, at, visit)
-        return instrument.assess(ScopedFacts(evidence, instrument.id))
+        return instrument.assess(evidence.facts_for(instrument.id))
 
     def cohort(self, tally: Tally, source: str, *, until_is_given: bool) -> Cohort:
         cohort, last_day = Cohort(source), 0.0

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import json
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from cds.errors import InputError
 from cds.scoring import AGE, Flag, Instrument
+from cds.text import text_of
 from cds.validation.cohort import NO_OUTCOME, OUTSIDE, Case, Cohort, Prediction
 from cds.validation.predictions import predict_from
 
@@ -58,8 +58,10 @@ def _text(path: Path) -> str:
         raise InputError(f"it is larger than {MAX_CSV_BYTES >> 20} MiB")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("this is a workbook; save its sheet as CSV")
-    # The columns that are read are ASCII, so a name in another code page does no harm.
-    return data.decode(json.detect_encoding(data), errors="replace")
+    try:
+        return text_of(data, or_utf16=True)
+    except UnicodeError as error:
+        raise InputError(f"{error}; save it as CSV UTF-8") from None
 
 
 def _name(cell: str) -> str:

@@ -1,4 +1,4 @@
-# Inputs that several instruments or alerts use.
+# Inputs that several rules use.
 inputs:
   age: {select: age}
   sex: {select: sex}
@@ -6,6 +6,7 @@ inputs:
 
   asthma: {select: diagnosis, concepts: [asthma], events: [asthma_exacerbation]}
   copd: {select: diagnosis, concepts: [copd], events: [copd_exacerbation]}
+  airway_illness: {select: diagnosis, concepts: [asthma, copd, wheeze], ever: true, suspected: true}
   eczema: {select: diagnosis, concepts: [eczema], ever: true}
 
   emergency_visit: {select: this_visit, test: emergency}

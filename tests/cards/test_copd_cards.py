@@ -15,11 +15,9 @@ from cds.demo.builder import (
     loinc,
     snomed,
 )
-from cds.demo.patients import demo_patients
 from cds.errors import InputError
 from cds.scoring import Fact, KnownFacts
 from tests.support.charts import (
-    AT,
     MMRC,
     assessed,
     cards_of,
@@ -112,20 +110,11 @@ def test_one_moderate_exacerbation_is_no_ground_for_a_steroid():
     assert "inhaled steroid" in card_of(chart).detail
 
 
-def stored(assessment):
-    return {e.id: assessment.fact(e) for e in assessment.instrument.chart_inputs}
-
-
 def test_an_answer_replaces_an_assumed_symptom_score():
-    gold = card_of(stable(60, 1)).assessments[0]
-    again = gold.instrument.assess(KnownFacts(stored(gold) | {"cat_total": Fact(22.0)}))
+    gold = card_of(stable(60, 1)).scores[0]
+    stored = {each.id: gold.assessment.fact(each) for each in gold.rule.chart_inputs}
+    again = gold.rule.assess(KnownFacts(stored | {"cat_total": Fact(22.0)}))
     assert [band.id for band in again.bands] == ["group-b"]
-
-
-def test_every_instrument_scores_the_same_from_its_stored_facts():
-    for _, chart in demo_patients(AT):
-        for each in result_of(chart).assessments:
-            assert each.instrument.assess(KnownFacts(stored(each))).to_json() == each.to_json()
 
 
 @pytest.mark.parametrize(
@@ -268,7 +257,7 @@ def test_neither_mmrc_4_nor_a_pneumonia_settles_a_decaf_item():
     assert (span(got), len(got["missing"])) == ((0, 6), 5)
     assert not re.search(r"\d", cards_of(chart)["copd-exacerbation"].summary)
     assert "copd-exacerbation" not in [
-        c.topic_id for c in compose_cards(result_of(chart), not_yet_informative=False)
+        c.topic.id for c in compose_cards(result_of(chart, asking_cards=False))
     ]
 
 

@@ -46,7 +46,7 @@ def test_a_saturation_in_percent_sat_is_read():
 
 def test_an_unusable_peak_flow_warns_only_while_it_is_the_latest():
     assert "peak flow cannot be used" in cards_of(asthma_attack(320, 0))["acute-asthma"].summary
-    assert cards_of(asthma_attack(320, 0, 330))["acute-asthma"].alert is None
+    assert cards_of(asthma_attack(320, 0, 330))["acute-asthma"].alerts == []
 
 
 @pytest.mark.parametrize("setting", ["IMP", "OBSENC"])

@@ -3,12 +3,19 @@
 import pytest
 
 from cds.demo.builder import ASTHMA, COPD, PEAK_FLOW, coded, reference, snomed
-from tests.support.charts import asthma_attack, cards_of, copd_patient, person, result_of
+from tests.support.charts import (
+    assessments_on,
+    asthma_attack,
+    cards_of,
+    copd_patient,
+    person,
+    result_of,
+)
 
 
 def alert(chart, **options):
-    found = [each for each in result_of(chart, **options).alerts if each.rule == "asthma-safety"]
-    return found[0].indicator if found else None
+    found = result_of(chart, **options).to_json().get("alerts", ())
+    return next((each["indicator"] for each in found if each["rule"] == "asthma-safety"), None)
 
 
 @pytest.mark.parametrize("age", [1, 8, 30, 85])
@@ -126,7 +133,7 @@ def test_after_an_admission_the_card_gives_the_date_from_which_esex_can_be_score
     assert "2025-02-18" in card.summary
     assert "pulmonary rehab" in card.summary
     assert "ESEx can be scored from 2025-05-20" in card.detail
-    assert "esex" not in [each.instrument.id for each in card.assessments]
+    assert "esex" not in [each.instrument_id for each in assessments_on(card)]
 
 
 def test_the_card_shows_before_discharge_and_at_any_age():

@@ -6,11 +6,19 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from cds.cards import compose_cards
-from cds.cards.escaping import markdown
 from cds.demo.builder import WALK, snomed
 from cds.demo.patients import demo_patients
+from cds.text import markdown
 from tests.chart.test_invariance import charts
-from tests.support.charts import AT, cards_of, copd_patient, person, result_of, wheezy_child
+from tests.support.charts import (
+    AT,
+    assessments_on,
+    cards_of,
+    copd_patient,
+    person,
+    result_of,
+    wheezy_child,
+)
 
 
 @pytest.fixture
@@ -18,7 +26,7 @@ def card_for(site_with):
     """The card of a topic, from the named instruments alone."""
 
     def card(chart, topic, *instruments):
-        others = [a.instrument.id for a in result_of(chart).assessments]
+        others = [a.instrument_id for a in result_of(chart).assessments.values()]
         site = site_with(disabled_instruments=[name for name in others if name not in instruments])
         return cards_of(chart, site)[topic]
 
@@ -31,7 +39,7 @@ def esex_card(card_for):
 
 
 def orders(card):
-    return [each.order_id for each in card.suggestions]
+    return [each.id for each in card.suggestions]
 
 
 def test_the_summary_alone_gives_the_finding_and_the_action():
@@ -52,7 +60,7 @@ def test_when_every_band_left_calls_for_action_the_card_does_not_wait(esex_card)
     card = esex_card(chart)
     assert card.summary.endswith("(ESEx 2-4/6). Offer pulmonary rehab.")
     assert (card.indicator, orders(card)) == ("warning", ["pulmonary_rehab", "six_minute_walk"])
-    assert "cognitive decline" in card.suggestions[1].order.caution
+    assert "cognitive decline" in card.suggestions[1].caution
 
 
 def test_a_card_with_nothing_to_say_yet_has_no_percentage_and_names_what_to_measure(esex_card):
@@ -63,7 +71,7 @@ def test_a_card_with_nothing_to_say_yet_has_no_percentage_and_names_what_to_meas
 
 
 def test_a_site_can_turn_such_cards_off():
-    assert compose_cards(result_of(copd_patient()), not_yet_informative=False) == []
+    assert compose_cards(result_of(copd_patient(), asking_cards=False)) == []
 
 
 def test_a_low_score_after_an_admission_is_not_usual_care(esex_card):
@@ -124,9 +132,9 @@ def test_a_well_adult_gets_no_card():
 
 def test_the_demo_has_every_instrument_and_each_kind_of_card():
     cards = [card for _, chart in demo_patients(AT) for card in cards_of(chart).values()]
-    assessments = [each for card in cards for each in card.assessments]
-    every = {each.instrument.id for each in result_of(person()).assessments}
-    assert {each.instrument.id for each in assessments if each.bands} == every
+    assessments = [each for card in cards for each in assessments_on(card)]
+    every = {each.instrument_id for each in result_of(person()).assessments.values()}
+    assert {each.instrument_id for each in assessments if each.bands} == every
     assert {card.indicator for card in cards} == {"info", "warning", "critical"}
     assert {"settled", "unsettled"} <= {each.status for each in assessments}
 
@@ -135,8 +143,10 @@ def test_the_demo_has_every_instrument_and_each_kind_of_card():
 def test_every_applicable_instrument_is_on_one_card_whose_summary_fits(chart):
     result = result_of(chart)
     cards = compose_cards(result)
-    on_cards = sorted(each.instrument.id for card in cards for each in card.assessments)
-    assert on_cards == sorted(each.instrument.id for each in result.assessments if each.applies)
+    on_cards = sorted(each.instrument_id for card in cards for each in assessments_on(card))
+    assert on_cards == sorted(
+        each.instrument_id for each in result.assessments.values() if each.applies
+    )
     assert all(len(card.summary) < 140 and "…" not in card.summary for card in cards)
 
 

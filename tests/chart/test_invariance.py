@@ -101,7 +101,10 @@ def test_copies_under_new_ids_change_no_result(chart):
     twins = [each | {"id": f"{each['id']}-twin"} for each in chart.resources[1:]]
 
     def results(of):
-        return [(a.status, a.scores, a.risk, a.bands, a.missing) for a in result_of(of).assessments]
+        return [
+            (a.status, a.scores, a.risk, a.bands, a.missing)
+            for a in result_of(of).assessments.values()
+        ]
 
     assert results(rewritten(chart, chart.resources + twins)) == results(chart)
 

@@ -6,7 +6,14 @@ from cds.chart.medications import absent_medications
 from cds.chart.pool import Gap
 from cds.demo.builder import COPD, COPD_EXACERBATION, PREDNISONE, coded, reference, snomed
 from cds.scoring import at_least
-from tests.support.charts import AT, AT_TEXT, copd_patient, default_site, result_of, value_of
+from tests.support.charts import (
+    AT,
+    AT_TEXT,
+    copd_patient,
+    default_site,
+    evidence_of,
+    value_of,
+)
 
 RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
 AMOXICILLIN, TOPICAL, HYPERTENSION = (
@@ -63,7 +70,7 @@ def test_a_drug_may_be_contained_or_referenced():
     )
     chart.prescribe(None, 100, COPD_EXACERBATION, medicationReference=reference(drug))
     assert count(chart) == {"min": 1, "max": 2}
-    assert absent_medications(result_of(chart).evidence.chart.pool, AT) == ["Medication/m1"]
+    assert absent_medications(evidence_of(chart).chart.pool, AT) == ["Medication/m1"]
     chart.resources.append(drug)
     assert count(chart) == 2
 
@@ -113,7 +120,7 @@ def test_a_recorded_total_counts_less_the_admissions():
 
 
 def fact_with_gap(chart, gap, name="copd_moderate_exacerbations"):
-    pool = result_of(chart).evidence.chart.pool
+    pool = evidence_of(chart).chart.pool
     pool.gaps.append(Gap(gap, "a search", "it failed"))
     return default_site().assessor.gather("p1", pool, AT).fact_named(name)
 

@@ -132,8 +132,10 @@ def test_nothing_applies_after_death(death, dead):
     chart.stay(20)
     chart.patient.update(death)
     result = result_of(chart)
-    assert (not result.alerts) == dead
-    assert all(each.reason == "the patient has died" for each in result.assessments) == dead
+    assert (not result.to_json().get("alerts")) == dead
+    assert (
+        all(each.reason == "the patient has died" for each in result.assessments.values()) == dead
+    )
 
 
 @pytest.mark.parametrize("born", [None, "masked", 1950])

@@ -33,9 +33,7 @@ def test_the_pattern_turns_at_the_lower_limit_of_the_ratio(fev1, z, band):
 def test_a_low_fvc_suggests_lung_volumes():
     chart = man()
     chart.spirometry(2.6, 3)
-    assert [each.order_id for each in cards_of(chart)["lung-function"].suggestions] == [
-        "lung_volumes"
-    ]
+    assert [each.id for each in cards_of(chart)["lung-function"].suggestions] == ["lung_volumes"]
 
 
 def test_without_a_height_the_card_asks_for_it():

@@ -26,8 +26,8 @@ from tests.support.charts import (
     cards_of,
     copd_patient,
     default_site,
+    evidence_of,
     person,
-    result_of,
     set_aside,
     value_of,
 )
@@ -45,14 +45,16 @@ def measured():
 
 def cut_short(chart, concept):
     """The result when the search for this concept alone was cut short."""
-    pool = result_of(chart).evidence.chart.pool
+    pool = evidence_of(chart).chart.pool
     pool.gaps.append(Gap("Observation", "test results", "cut short", frozenset([concept])))
     assessor = default_site().assessor
-    return assessor.score(assessor.gather("p1", pool, AT))
+    return assessor.assess(assessor.gather("p1", pool, AT))
 
 
 def gold_of(result):
-    return next(each for each in result.assessments if each.instrument.id == "gold").to_json()
+    return next(
+        each for each in result.assessments.values() if each.instrument_id == "gold"
+    ).to_json()
 
 
 @pytest.mark.parametrize("days", [(380, 355), (380, 350, 320, 290)])

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cds.instruments import all_instruments
+from cds.registry import all_instruments
 from tests.support.charts import AT_TEXT, copd_patient
 
 

@@ -58,7 +58,6 @@ FORMS = {
     "ndjson": ndjson,
     "ndjson with CRLF and blank lines": lambda r: "\r\n" + ndjson(r, "\r\n \r\n"),
     "byte-order mark": lambda r: "\ufeff" + json.dumps(bundle(r), indent=2),
-    "UTF-16": lambda r: json.dumps(bundle(r)).encode("utf-16"),
     "gzip": lambda r: gzip.compress(ndjson(r).encode()),
     "saved hook request": saved_call,
 }
@@ -148,6 +147,7 @@ STU3 = [{"resourceType": "Condition", "clinicalStatus": "active", "assertedDate"
         ("42", "not FHIR JSON"),
         ({"resourceType": "Observation"}, "no Patient"),
         (gzip.compress(b"{}" * 500)[:20], "gzip"),
+        ('{"resourceType": "Patient", "id": "a"}'.encode("utf-16"), "UTF-16"),
         (b'{"resourceType": "Patient", "id": "caf\xe9"}', "UTF-8"),
         ('{"a":' * 50_000, "not FHIR JSON"),
     ],

@@ -4,7 +4,7 @@ from math import exp, log
 
 import pytest
 
-from cds.instruments import find_instrument
+from cds.registry import find_instrument
 from tests.support.charts import span
 
 

@@ -1,7 +1,5 @@
 """A range must equal brute force over the unknown inputs, for every table and tree."""
 
-from copy import copy
-from functools import cache
 from itertools import product
 from math import isfinite, prod
 
@@ -9,7 +7,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cds.instruments import all_instruments
+from cds.registry import all_instruments
 from cds.scoring import AGE, Choice, Fact, KnownFacts, Number, Points, Span, Tree
 
 TABLES = [each for each in all_instruments().values() if isinstance(each.rule, Points | Tree)]
@@ -51,19 +49,12 @@ def knowledge(draw, instrument):
     return told, possible
 
 
-@cache
-def prepared(instrument):
-    rule = copy(instrument.rule)
-    rule.prepare()
-    return rule
-
-
 def calculate(instrument, values):
     return instrument.calculate(KnownFacts({name: Fact(value) for name, value in values.items()}))
 
 
 def assumes_nothing(assessment, told):
-    inputs = assessment.instrument.rule.inputs
+    inputs = all_instruments()[assessment.instrument_id].inputs
     return all(assessment.fact(each).value == told.get(each.id) for each in inputs)
 
 
@@ -185,11 +176,3 @@ def test_the_range_of_a_bronchodilator_response_is_exact(data, fvc_post):
     }
     got, bands = agrees_with_every_case("bronchodilator-response", fixed, *bounded(data, grids))
     assert set(got.bands) == bands
-
-
-@every_table
-@given(data=st.data())
-def test_a_prepared_table_gives_what_working_it_out_does(instrument, data):
-    told, _ = data.draw(knowledge(instrument))
-    facts = KnownFacts({name: Fact(value) for name, value in told.items()})
-    assert prepared(instrument).spread(facts) == instrument.rule.spread(facts)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from cds.instruments import all_instruments, find_instrument, gli
+from cds.instruments import gli
+from cds.registry import all_instruments, find_instrument
 
 VECTORS = json.loads((Path(__file__).parent.parent / "data/guideline_vectors.json").read_text())
 

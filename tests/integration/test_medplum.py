@@ -23,7 +23,7 @@ def loaded(engine):
 
 def applicable(chart):
     return sorted(
-        (each.to_json() for each in result_of(chart).assessments if each.applies), key=str
+        (each.to_json() for each in result_of(chart).assessments.values() if each.applies), key=str
     )
 
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from cds.errors import InputError
-from cds.mapping import loading
+from cds.mapping import files
 from cds.site import load_site
 
 
@@ -56,10 +56,10 @@ from cds.site import load_site
     ],
 )
 def test_a_mistake_is_named(tmp_path, monkeypatch, file, old, new, message):
-    folder = shutil.copytree(loading.SHIPPED, tmp_path / "mappings")
+    folder = shutil.copytree(files.SHIPPED, tmp_path / "mappings")
     path = folder / file
     path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
-    monkeypatch.setattr(loading, "SHIPPED", folder)
+    monkeypatch.setattr(files, "SHIPPED", folder)
     with pytest.raises(InputError) as error:
         load_site()
     assert message in str(error.value)

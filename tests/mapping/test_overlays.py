@@ -113,7 +113,9 @@ def test_a_value_set_defined_by_a_rule_is_refused(site_with, write):
 
 def test_a_disabled_instrument_is_neither_scored_nor_fetched_for(site_with):
     site = site_with(disabled_instruments=["asthma-or-copd"])
-    assert "asthma-or-copd" not in [a.instrument.id for a in result_of(person(), site).assessments]
+    assert "asthma-or-copd" not in [
+        a.instrument_id for a in result_of(person(), site).assessments.values()
+    ]
     assert "19911-7" not in templates(site)
 
 

@@ -9,7 +9,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
-from cds.fhir import bulk_http
+from cds.fhir.bulk import transport
 from tests.population.exports import by_type, many_charts, ndjson, rows, run, write_export
 from tests.support.fhir_server import MockFhir, outcome
 
@@ -21,7 +21,7 @@ BREAKS_OFF = {"Connection": "close"}
 @pytest.fixture(autouse=True)
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(bulk_http, "sleep", taken.append)
+    monkeypatch.setattr(transport, "sleep", taken.append)
     return taken
 
 
@@ -203,7 +203,7 @@ def test_an_expired_link_is_replaced_from_the_manifest(cds, server, expected):
 
 
 def test_the_same_command_resumes_a_failed_run(cds, server, expected):
-    at_first(server, "Encounter", *[(503, b"", {})] * bulk_http.ATTEMPTS)
+    at_first(server, "Encounter", *[(503, b"", {})] * transport.ATTEMPTS)
     assert "answered 503" in refusal(cds, server, "--download-dir", "kept")
     assert "unfinished" in cds("population", "kept", "--out", "w.csv").stderr
     assert not any(b"SECRET" in path.read_bytes() for path in Path("kept").iterdir())

@@ -27,7 +27,7 @@ from tests.support.processes import CDS, wait_until
 @pytest.fixture
 def only_esex(write):
     """Other instruments would share its card."""
-    from cds.instruments import all_instruments
+    from cds.registry import all_instruments
 
     others = [name for name in all_instruments() if name != "esex"]
     return "--config", write("site.yaml", {"disabled_instruments": others})

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec import Struct
 
-from cds.chart.grouping import CHART_TYPES
+from cds.chart.resource_types import CHART_TYPES
 from cds.demo.builder import bundle
 from cds.population import pieces, sorted_rows, spill
 from cds.population.pipeline import Run, export_files, score_export

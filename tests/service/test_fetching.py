@@ -14,7 +14,7 @@ from cds.demo.builder import reference
 from cds.demo.patients import demo_patients
 from cds.fhir import client
 from cds.fhir.addresses import BaseUrl
-from cds.service import servers
+from cds.service.hooks import fhir_access
 from tests.support.charts import AT, asthma_attack, copd_patient
 from tests.support.fhir_server import MockFhir, outcome, page
 from tests.support.processes import wait_until
@@ -262,7 +262,7 @@ def test_a_cookie_set_for_one_call_is_not_sent_with_the_next(admissions, fhir, c
 
 
 def test_a_slow_server_cannot_take_every_thread(start, fhir, chart, elsewhere, monkeypatch):
-    monkeypatch.setattr(servers, "_CALLS_PER_SERVER", 1)
+    monkeypatch.setattr(fhir_access, "_CALLS_PER_SERVER", 1)
     service, released = (
         start(allow=[fhir.url, elsewhere.url], deadline_seconds=20),
         threading.Event(),

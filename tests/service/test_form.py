@@ -12,7 +12,7 @@ from fhir.resources.R4B.questionnaire import Questionnaire
 from fhir.resources.R4B.questionnaireresponse import QuestionnaireResponse
 
 from cds.demo.patients import demo_patients
-from cds.instruments import all_instruments
+from cds.registry import all_instruments
 from cds.scoring import Number
 from tests.support.charts import AT, asthma_attack, copd_patient, wheezy_child
 from tests.support.service import Signer, assessment_in, call_for

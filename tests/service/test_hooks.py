@@ -91,7 +91,7 @@ def test_another_patient_in_the_prefetch_is_refused(service, shape, key):
     [
         (b"{", "truncated"),
         (b"[]", "Expected `object`"),
-        (b"\xff\xfe{}", "malformed"),
+        (b"\xff\xfe{}", "not UTF-8"),
         (b'{"prefetch": {"a": ' + b"[" * 200_000, "nested too deeply"),
         ({"context": {"userId": "Practitioner/1"}}, "patientId"),
         ({"context": {"userId": "Practitioner/1", "patientId": "../Group/1"}}, "not a FHIR id"),

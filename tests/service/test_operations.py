@@ -10,10 +10,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from threading import Thread
 from urllib.parse import urlsplit
 
 import pytest
 import requests
+from werkzeug.serving import make_server
 
 from cds.demo.builder import WALK
 from tests.support.charts import AT_TEXT, copd_patient
@@ -129,3 +131,21 @@ def test_a_worker_is_replaced_while_the_store_is_locked_and_the_configuration_is
             )
             wait_until(lambda: service.log.read_text().count("Started worker-1") == 2)
             assert wait_until(lambda: requests.get(f"{service.url}/healthz", timeout=5).ok)
+
+
+def test_a_hook_call_is_answered_under_werkzeugs_development_server(start):
+    service = start()
+    server = make_server("127.0.0.1", 0, service.http.application)
+    thread = Thread(target=server.serve_forever, args=(0.01,))
+    thread.start()
+    try:
+        url, call = f"http://127.0.0.1:{server.port}", call_for(copd_patient(), service.templates)
+        (card,) = requests.post(url + PATH, json=call, timeout=3).json()["cards"]
+        link = url + card["links"][0]["url"].removeprefix(PUBLIC_URL)
+        form = requests.get(link, timeout=3).url
+        assert "Saved in" in requests.post(form, {"mmrc": "2"}, timeout=3).text
+        assert requests.post(url + PATH, timeout=3).status_code == 400
+    finally:
+        server.shutdown()
+        server.server_close()
+        thread.join()

@@ -7,7 +7,7 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from cds.service import signing_keys
+from cds.service.auth import signing_keys
 from tests.support.charts import copd_patient
 from tests.support.service import PATH, PUBLIC_URL, Signer, call_for
 

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from cds.cards import compose_cards
-from cds.chart.files import read_bytes
-from cds.chart.grouping import group_by_patient
+from cds.chart.files.documents import read_bytes
+from cds.chart.files.grouping import group_by_patient
 from cds.demo.builder import (
     ASTHMA,
     COPD,
@@ -60,13 +60,23 @@ def asthma_attack(*flows, spo2=None, sex="female", age=30, patient_id="p1"):
     return chart
 
 
-def result_of(chart, site=None, *, visit=None, explained=False, at=None):
+def evidence_of(chart, site=None, *, visit=None, explained=False, at=None):
     contents = read_bytes(json.dumps(chart.bundle()).encode(), Path("chart.json"))
     patients = group_by_patient([contents]).patients
     own = next(each for each in patients if each.patient_id == chart.patient["id"])
     assessor = (site or default_site()).assessor
-    evidence = assessor.gather(own.patient_id, own.pool, at or chart.at, visit, explain=explained)
-    return assessor.score(evidence)
+    return assessor.gather(own.patient_id, own.pool, at or chart.at, visit, explain=explained)
+
+
+def result_of(chart, site=None, asking_cards=True, **options):
+    evidence = evidence_of(chart, site, **options)
+    return (site or default_site()).assessor.assess(evidence, asking_cards=asking_cards)
+
+
+def explanation_of(chart, site=None):
+    assessor = (site or default_site()).assessor
+    evidence = evidence_of(chart, site, explained=True)
+    return explain(assessor.assess(evidence), evidence, assessor.rules)
 
 
 def assessed(chart, instrument, site=None, **options):
@@ -84,7 +94,7 @@ def value_of(chart, instrument, name, site=None, **options):
 
 def set_aside(chart, instrument, name, site=None):
     """The reasons for which candidates for an input were not used."""
-    account = explain(result_of(chart, site, explained=True))["inputs"][instrument][name]
+    account = explanation_of(chart, site)["inputs"][instrument][name]
     return [each["reason"] for each in account.get("set_aside", ())]
 
 
@@ -94,4 +104,8 @@ def span(assessment, field="score"):
 
 def cards_of(chart, site=None, **options):
     """By topic id."""
-    return {card.topic_id: card for card in compose_cards(result_of(chart, site, **options))}
+    return {card.topic.id: card for card in compose_cards(result_of(chart, site, **options))}
+
+
+def assessments_on(card):
+    return [each.assessment for each in card.scores]

@@ -9,8 +9,8 @@ from collections import Counter
 from pathlib import Path
 
 from cds.cards import compose_cards
-from cds.chart.files import read_bytes
-from cds.chart.grouping import group_by_patient
+from cds.chart.files.documents import read_bytes
+from cds.chart.files.grouping import group_by_patient
 from cds.chart.resources import Resource
 from cds.demo.patients import demo_patients
 from cds.errors import InputError
@@ -78,8 +78,9 @@ def score_file(data):
     except InputError:
         return "refused"
     for each in patients:
-        result = assessor.score(assessor.gather(each.patient_id, each.pool, AT, explain=True))
-        json.dumps([result.to_json(), explain(result)], allow_nan=False)
+        evidence = assessor.gather(each.patient_id, each.pool, AT, explain=True)
+        result = assessor.assess(evidence)
+        json.dumps([result.to_json(), explain(result, evidence, assessor.rules)], allow_nan=False)
         compose_cards(result)
     return "scored"
 

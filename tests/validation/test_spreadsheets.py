@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from cds.instruments import find_instrument
+from cds.errors import InputError
+from cds.registry import find_instrument
 from cds.validation.spreadsheet import read_cohort
 
 HEADER = "name,copd_admissions,six_minute_walk,five_sit_to_stand,outcome\n"
@@ -13,7 +14,7 @@ SAVED = {
     "quoted decimal commas": CLEAN.replace("15.5", '"15,5"'),
     "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "a byte-order mark": re.sub(r"(?m)^\w+,", "", CLEAN).encode("utf-8-sig"),
-    "a Windows code page": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "Windows line ends": CLEAN.replace("\n", "\r\n").encode(),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "other case and spaces": CLEAN.upper().replace("_", " ").replace(",", " , "),
     "empty rows": CLEAN.replace("\n", "\n,,,,\n\n"),
@@ -72,3 +73,8 @@ def test_a_column_named_age_serves_an_instrument_with_an_age_of_its_own(tmp_path
     path = tmp_path / "cohort.csv"
     path.write_text("age,sex,height,fev1,fvc,outcome\n60,m,175,2,3.5,1\n")
     assert read_cohort(path, find_instrument("spirometry")).warnings == []
+
+
+def test_a_windows_code_page_is_refused_by_name(write):
+    with pytest.raises(InputError, match="not UTF-8 text, at line 2; save it as CSV UTF-8"):
+        read_cohort(write("saved.csv", CLEAN.encode("cp1252")), find_instrument("esex"))

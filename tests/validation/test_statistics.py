@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from cds.instruments import all_instruments
+from cds.registry import all_instruments
 from cds.scoring import Band, Formula, Instrument, Number, Outcome, Urgency, between
 from cds.validation.analysis import analyse
 from cds.validation.cohort import Case, Cohort, Prediction, possible_outcomes

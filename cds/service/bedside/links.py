@@ -9,7 +9,7 @@ from itsdangerous import BadSignature, SignatureExpired, Signer, TimestampSigner
 
 from cds.cards import Card
 from cds.jsondata import Json
-from cds.service.trust import Caller
+from cds.service.auth.trust import Caller
 
 OPEN_PATH, LAUNCH_PATH, REDIRECT_PATH = "/form/open", "/smart/launch", "/smart/callback"
 
@@ -48,5 +48,5 @@ class Links:
 
 
 def _has_answers(card: Card) -> bool:
-    facts = (fact for assessment in card.assessments for fact in assessment.inputs.values())
+    facts = (fact for advice in card.advice for fact in advice.facts.values())
     return any(fact.from_a_form for fact in facts)

@@ -10,18 +10,17 @@ from flask import abort
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from cds.cards import compose_cards
 from cds.chart.times import DAY
 from cds.fhir.addresses import BaseUrl
 from cds.fhir.client import FhirServer
 from cds.fhir.fetch import Subject, assemble
 from cds.form.kept import add_kept_answers
 from cds.form.snapshot import take_snapshot
+from cds.service.auth.trust import Caller
 from cds.service.bedside.session import SAVE_SECONDS, FormSession, start_session
 from cds.service.bedside.smart import Grant
-from cds.service.calls import is_clinician, plain_id
-from cds.service.parts import Service
-from cds.service.trust import Caller
+from cds.service.hooks.calls import is_clinician, plain_id
+from cds.service.service import Service
 from cds.store.audit import CardRecord
 from cds.store.keys import ChartKey
 
@@ -59,20 +58,20 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
     server = FhirServer(base, grant.access_token, SAVE_SECONDS)
     pool = assemble(assessor.mappings.searches, subject, {}, server)
     add_kept_answers(pool, service.store.answers.of(chart), subject.at.timestamp())
-    result = assessor.score(assessor.gather(patient_id, pool, subject.at, visit_id))
-    cards = [each for each in compose_cards(result) if each.assessments]
+    result = assessor.assess(assessor.gather(patient_id, pool, subject.at, visit_id))
+    cards = [each for each in result.shown if each.scores or each.questions]
     if not cards:
         abort(
             404, "No asthma or COPD instrument applies to this patient, so there is nothing to ask."
         )
-    cards.sort(key=lambda each: (each.topic_id != (card and card.topic), not each.questions))
+    cards.sort(key=lambda each: (each.topic.id != (card and card.topic), not each.questions))
     keys = {secrets.token_urlsafe(32): each for each in cards}
-    titles = {key: each.assessments[0].instrument.topic.label for key, each in keys.items()}
+    titles = {key: each.topic.label for key, each in keys.items()}
     for key, each in keys.items():
         session = FormSession(
             chart=chart,
             user=user,
-            snapshot=encode(take_snapshot(each, result, pinned_at)).decode(),
+            snapshot=encode(take_snapshot(each.topic, result, assessor, pinned_at)).decode(),
             token=grant.access_token,
             other_topics={other: title for other, title in titles.items() if other != key},
         )

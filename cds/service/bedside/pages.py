@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 from flask import Response
 
 from cds.cards.detail import fact_text
-from cds.form.progress import progress
+from cds.form.outcome import progress
 from cds.form.worksheet import Worksheet
-from cds.mapping.values import DONT_KNOW, UNABLE
 from cds.pages import templates
-from cds.service.parts import Service
+from cds.scoring.facts import DONT_KNOW, UNABLE
 from cds.service.responses import json_response
+from cds.service.service import Service
 from cds.wording import capital
 
 _POLICY = (
@@ -29,7 +29,7 @@ class Pages:
         ancestors = " ".join(service.site.config.frame_ancestors)
         self._headers = {
             "Content-Security-Policy": _POLICY
-            + (f"; frame-ancestors {ancestors}" * bool(ancestors)),
+            + (f"; frame-ancestors {ancestors}" if ancestors else ""),
             "Cache-Control": "no-store",
             "Referrer-Policy": "no-referrer",  # a form's address is its key
             "X-Content-Type-Options": "nosniff",

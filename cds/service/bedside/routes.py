@@ -7,8 +7,7 @@ from functools import cache
 from flask import Blueprint, Response, abort, g, request
 
 from cds.fhir.client import FHIR_JSON, FhirError
-from cds.form.picture import crowd_for
-from cds.form.progress import inputs_used, record_note
+from cds.form.outcome import crowd_for, inputs_used, record_note
 from cds.form.questionnaires import questionnaire
 from cds.form.snapshot import read_snapshot
 from cds.form.worksheet import Worksheet
@@ -22,8 +21,8 @@ from cds.service.bedside.smart import begin_launch, finish_launch
 from cds.service.body import receive_form
 from cds.service.failures import explain_failure
 from cds.service.observe import note
-from cds.service.parts import Service
 from cds.service.responses import json_response
+from cds.service.service import Service
 
 
 def bedside(service: Service) -> Blueprint:
@@ -32,7 +31,7 @@ def bedside(service: Service) -> Blueprint:
 
     def worksheet(session: FormSession, typed: dict[str, str] | None) -> Worksheet:
         snapshot = read_snapshot(session.snapshot)
-        if not any(each.id in snapshot.readers for each in assessor.instruments):
+        if not any(each.id in snapshot.rules for each in assessor.rules):
             abort(410, "This card's instruments have been turned off.")
         return Worksheet(assessor, snapshot, typed)
 
@@ -101,20 +100,20 @@ def bedside(service: Service) -> Blueprint:
         session = read_session(store, key)
         sheet = worksheet(session, session.typed)
         by = f" by {session.user}" if session.user else ""
-        signature = f"Answered{by} on {session.saved_on}. " * bool(session.items)
+        signature = f"Answered{by} on {session.saved_on}. " if session.items else ""
         return pages.page(
             "result.html",
             address=f"/form/{key}",
             session=session,
             sheet=sheet,
-            crowd=crowd_for(sheet.assessments),
+            crowd=crowd_for(sheet.conclusion.scores),
             inputs=inputs_used(sheet),
             note=record_note(sheet, f"{signature}Airway CDS, decision support only."),
         )
 
     @cache
     def questionnaires() -> dict[str, Json]:
-        return {each.id: questionnaire(each, assessor.instruments) for each in assessor.instruments}
+        return {each.id: questionnaire(each, assessor.rules) for each in assessor.rules}
 
     @routes.get("/fhir/Questionnaire/<instrument_id>")
     def one_questionnaire(instrument_id: str) -> Response:

@@ -16,10 +16,10 @@ from cds.form.responses import response, response_items
 from cds.form.snapshot import Snapshot
 from cds.form.worksheet import Worksheet
 from cds.jsondata import Json
-from cds.mapping.values import DONT_KNOW
 from cds.service.bedside.session import SAVE_SECONDS, FormSession
 from cds.store import Store
-from cds.store.answers import LastWord
+from cds.store.answers import LatestAnswer
+from cds.text import text_of
 
 _TYPE = "QuestionnaireResponse"
 _LOCATION = re.compile(rf"{_TYPE}/([^/?]+)")
@@ -43,31 +43,32 @@ class Saver:
         session, answers = self._session, self._store.answers
         changed = [q for q in sheet.questions if q.changed or q.input.id in session.answered]
         items = response_items({q.input: q.answer for q in changed if q.answer is not None})
-        # "Don't know" takes nothing away, unless it replaces an answer that this form showed.
-        decided = [q for q in changed if q.answer not in (None, DONT_KNOW) or q.earlier_responses]
         kept = answers.of(session.chart)
         # Another form may have answered since, and amended this one's response.
         overtaken = [
             question
-            for question in decided
-            if (last := kept.last_words.get(question.input.id)) is None
-            or last.response != session.identifier
+            for question in changed
+            if question.has_a_say
+            and (
+                (last := kept.latest.get(question.input.id)) is None
+                or last.response != session.identifier
+            )
         ]
         if items != session.items or (items and overtaken):
-            self._write(sheet.instrument_id, items)
-            session.items, session.saved_on = items, sheet.day_of(self._now)
-        last_word = LastWord(session.identifier, self._now.timestamp())
+            self._write(sheet.questionnaire, items)
+            session.items, session.saved_on = items, sheet.today
+        latest = LatestAnswer(session.identifier, self._now.timestamp())
         for question in overtaken:
-            answers.supersede(session.chart, question.input.id, last_word, session.user)
+            answers.supersede(session.chart, question.input.id, latest, session.user)
             session.answered.add(question.input.id)
             for response_id in set(question.earlier_responses) - kept.responses.keys():
                 self._amend_in_ehr(response_id, question.input.id)
 
-    def _write(self, instrument_id: str, items: list[Json]) -> None:
+    def _write(self, rule_id: str, items: list[Json]) -> None:
         session = self._session
         resource = response(
             identifier=session.identifier,
-            instrument_id=instrument_id,
+            rule_id=rule_id,
             status="entered-in-error" if not items else "amended" if session.place else "completed",
             patient_id=session.chart.patient,
             visit=self._snapshot.visit,
@@ -111,7 +112,7 @@ class Saver:
             if self._ehr:
                 address = f"{_TYPE}/{quote(response_id)}"
                 reply = self._ehr.request("GET", address)
-                resource = decode(reply.body)
+                resource = decode(text_of(reply.body))
                 left = without_items(decode(encode(resource["item"])), {input_id})
                 resource |= (
                     {"status": "amended", "item": left} if left else {"status": "entered-in-error"}
@@ -126,6 +127,6 @@ def _created_id(reply: Reply) -> str | None:
     if found := _LOCATION.search(reply.headers.get("Location", "")):
         return found[1]
     with suppress(ValueError, LookupError, TypeError):
-        if (body := decode(reply.body))["resourceType"] == _TYPE:
+        if (body := decode(text_of(reply.body)))["resourceType"] == _TYPE:
             return str(body["id"])
     return None

@@ -33,7 +33,7 @@ class FormSession(Struct, kw_only=True):
     place: Literal["ehr", "store"] | None = None
     ehr_id: str | None = None
     items: list[Json] = []
-    answered: set[str] = set()  # the inputs on which it has had the last word
+    answered: set[str] = set()  # the inputs whose latest answer it gave
     stale_in_ehr: bool = False
     saved_on: str = ""
 

@@ -18,10 +18,11 @@ from cds.errors import InputError
 from cds.fhir.addresses import BaseUrl, is_protected
 from cds.fhir.client import FhirError, FhirServer
 from cds.mapping.searches import Search
+from cds.service.auth.trust import Caller
 from cds.service.bedside.links import REDIRECT_PATH
-from cds.service.parts import Service
-from cds.service.trust import Caller
+from cds.service.service import Service
 from cds.site.config import SmartApp
+from cds.text import text_of
 
 if TYPE_CHECKING:
     from authlib.integrations.requests_client import OAuth2Session
@@ -78,7 +79,7 @@ def client_secret(app: SmartApp, folder: Path) -> str | None:
     if not app.client_secret_file:
         return None
     try:
-        return (folder / app.client_secret_file).read_text("utf-8-sig").strip()
+        return text_of((folder / app.client_secret_file).read_bytes()).strip()
     except (OSError, UnicodeError) as error:
         raise InputError(f"smart.client_secret_file: {error}") from None
 
@@ -104,7 +105,7 @@ def begin_launch(service: Service, iss: str, launch: str) -> str:
     server = FhirServer(base, None, _PATIENCE_SECONDS)
     try:
         reply = server.request("GET", ".well-known/smart-configuration", Accept="application/json")
-        endpoints = decode(reply.body, type=_Endpoints)
+        endpoints = decode(text_of(reply.body), type=_Endpoints)
     except (FhirError, ValueError):
         abort(502, "The EHR's SMART configuration could not be read.")
     if not all(map(is_protected, (endpoints.authorization_endpoint, endpoints.token_endpoint))):

@@ -1,0 +1,60 @@
+"""After a COPD admission: patients who are never stable enough to score need prevention most."""
+
+from __future__ import annotations
+
+from datetime import date, timedelta
+
+from cds.instruments.esex import INSTRUMENT as ESEX
+from cds.instruments.inputs import IN_HOSPITAL, RECENT_COPD_EXACERBATION
+from cds.scoring import AGE, Advice, Facts, Flag, Rule, Topic, Urgency
+
+RECENT_ADMISSION = Flag(id="recent_copd_admission", label="exacerbation stay in the last 90 days")
+STABLE_AFTER = timedelta(days=90)
+
+
+class AfterCopdAdmission(Rule):
+    id = "after-copd-admission"
+    name = "After a COPD admission"
+    title = "Prevention after a COPD admission"
+    topic = Topic.STABLE_COPD
+    alert = True
+
+    citation = "This project's own rule"
+    limits = "It sees only the admissions on this chart."
+    population = "During a stay for a COPD exacerbation, and for 90 days after it."
+
+    inputs = (AGE, RECENT_ADMISSION, IN_HOSPITAL, RECENT_COPD_EXACERBATION)
+    orders = ("pulmonary_rehab",)
+
+    def advise(self, facts: Facts) -> Advice | None:
+        admission = facts[RECENT_ADMISSION]
+        if not admission.value:
+            return None
+        ongoing = facts[IN_HOSPITAL].value
+        if ongoing:
+            finding = "in hospital with an exacerbation"
+            action = "Before discharge, offer pulmonary rehab and review treatment"
+        else:
+            finding = f"recent admission for an exacerbation ({admission.date})"
+            action = "Offer pulmonary rehab and review treatment"
+        instruction = f"Offer pulmonary rehabilitation and review treatment. {_when(facts)}"
+        return Advice(
+            rule=self,
+            urgency=Urgency.ACT,
+            finding=finding,
+            action=action,
+            instruction=instruction.rstrip(),
+            facts={IN_HOSPITAL if ongoing else RECENT_ADMISSION: admission},
+            orders=self.orders,
+        )
+
+
+def _when(facts: Facts) -> str:
+    last = facts[RECENT_COPD_EXACERBATION].date or ""
+    if not AGE.possible(facts[AGE]) & ESEX.ages:
+        return ""
+    if facts[IN_HOSPITAL].value or len(last) < len("YYYY-MM-DD"):
+        return "ESEx can be scored after 90 stable days."
+    # The 90 days run out during their last day, so the next is the first whole one.
+    first_day = date.fromisoformat(last) + STABLE_AFTER + timedelta(days=1)
+    return f"ESEx can be scored from {first_day}, if there is no further exacerbation."

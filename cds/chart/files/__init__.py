@@ -1,0 +1,1 @@
+"""Charts from files, as people have them."""

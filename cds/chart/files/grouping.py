@@ -1,0 +1,126 @@
+"""Sorts the resources of many files into one pool for each patient."""
+
+from __future__ import annotations
+
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from cds.chart.fields import NO_PATIENT
+from cds.chart.files.documents import FileContents, NotFhirError, find_files, read_file
+from cds.chart.pool import Gap, Pool
+from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES
+from cds.chart.searchsets import Page, next_link, shortfall
+from cds.errors import InputError
+from cds.wording import counted
+
+
+class PatientData(Struct):
+    patient_id: str
+    pool: Pool
+    visit_id: str | None = None
+
+
+class Charts(Struct):
+    patients: list[PatientData]
+    warnings: list[str]
+
+
+def read_charts(paths: Iterable[Path]) -> Charts:
+    files, warnings = [], []
+    for path, named in find_files(paths):
+        try:
+            files.append(read_file(path))
+        except NotFhirError as error:
+            if named and not path.name.endswith(".ndjson"):
+                raise
+            warnings.append(f"skipped {error}")
+    charts = group_by_patient(files)
+    charts.warnings += warnings
+    if not charts.patients:
+        names = ", ".join(str(each.path) for each in files[:3]) + (" and more" if files[3:] else "")
+        problem = f"{names}: no Patient resource; give the Patient's file too"
+        raise InputError(problem if files else warnings[0].removeprefix("skipped "))
+    return charts
+
+
+def group_by_patient(files: Sequence[FileContents]) -> Charts:
+    everyone, patients = Pool(), dict[str, PatientData]()
+    for file in files:
+        for patient in file.pool.by_type.get("Patient", ()):
+            patient.id = str(patient.id or file.path.name.partition(".")[0])
+            everyone.add(patient)
+            own = patients.setdefault(patient.ref, PatientData(patient.id, Pool()))
+            own.pool.add(patient)
+            own.visit_id = own.visit_id or file.visit_id
+    # Two patients' bundles may use one id for different drugs, so each keeps its own.
+    common = [file for file in files if not file.pool.by_type.get("Patient")]
+    medications = [each for file in common for each in file.pool.by_type.get("Medication", ())]
+    strays: Counter[Path] = Counter()
+    pages: defaultdict[tuple[str, str], list[Page]] = defaultdict(list)
+    for file in files:
+        owners = _hand_out(file, everyone, patients, strays)
+        for ref in owners:
+            pool = patients[ref].pool
+            pool.urls = ChainMap(pool.urls, file.pool.urls) if pool.urls else file.pool.urls
+            pool.bases |= {ref: file.pool.bases[ref]} if ref in file.pool.bases else {}
+            held = pool.by_type.setdefault("Medication", medications)
+            if file.pool.by_type.get("Patient") and file.pool.by_type.get("Medication"):
+                pool.by_type["Medication"] = held + file.pool.by_type["Medication"]
+            pool.gaps += file.pool.gaps
+            if file.pool.junk:
+                why = "an entry is not a resource"
+                pool.gaps += [Gap(kind, f"part of {file.path.name}", why) for kind in COUNTED_TYPES]
+            for page in file.pool.pages.values():
+                is_search = bytes(page.bundle.type) == b'"searchset"'
+                for kind in page.by_type.keys() & CHART_TYPES if is_search else ():
+                    pages[ref, kind].append(page)
+    for (ref, kind), bundles in pages.items():
+        if problem := _cut_short(bundles):
+            patients[ref].pool.gaps.append(Gap(kind, f"the saved {kind} search", problem))
+    warnings = [
+        f"{path}: {counted(count, 'resource')} of no patient in these files, set aside"
+        for path, count in strays.items()
+    ]
+    return Charts(list(patients.values()), warnings)
+
+
+def _hand_out(
+    file: FileContents, everyone: Pool, patients: dict[str, PatientData], strays: Counter[Path]
+) -> set[str]:
+    """Give each resource to its patient, and return the patients that the file concerns."""
+    owners = {patient.ref for patient in file.pool.by_type.get("Patient", ())}
+    candidates = owners or set(patients)
+    # With only one patient in question, a stray joins that chart, to be reported as set aside.
+    only = next(iter(candidates)) if len(candidates) == 1 else None
+    known: dict[bytes, str | None] = {}
+    nameless = set()  # a stay that names no patient may be anyone's
+    for kind in CHART_TYPES:
+        for resource in file.pool.by_type.get(kind, ()):
+            if (subject := bytes(resource.about)) not in known:
+                owner = file.pool.owner(resource)
+                if owner is None or "?" in owner:
+                    owner = everyone.owner(resource)
+                known[subject] = owner if owner in patients else None
+                if owner is None:
+                    nameless.add(subject)
+            if subject in nameless and kind in COUNTED_TYPES and not only:
+                for each in candidates:
+                    patients[each].pool.gaps.append(
+                        Gap(kind, resource.ref, NO_PATIENT, frozenset())
+                    )
+            strays[file.path] += known[subject] is None
+            if ref := known[subject] or only:
+                owners.add(ref)
+                patients[ref].pool.by_type[kind].append(resource)
+    strays += Counter()  # drops the zeros
+    return owners
+
+
+def _cut_short(pages: list[Page]) -> str | None:
+    if all(next_link(page.bundle) for page in pages):
+        return "its last page is not among the files"
+    # A total says nothing here, since the pages may belong to several searches.
+    return next(filter(None, (shortfall([page], check_total=False) for page in pages)), None)

@@ -1,0 +1,56 @@
+"""The types of resource that make up a chart.
+
+Searches, SMART scopes, bulk exports and the sorting of files all follow from this table. To add a
+type, give it an entry and a reader.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from cds.chart.conditions import read_conditions
+from cds.chart.encounters import read_encounters
+from cds.chart.fields import Fields
+from cds.chart.medications import read_prescriptions
+from cds.chart.orders import read_open_orders
+from cds.chart.readings import index_answers, index_observations
+from cds.chart.relatives import read_relatives
+from cds.chart.resources import Resource
+
+T = TypeVar("T")
+RESOURCE_TYPES: dict[str, ResourceType[Any]] = {}
+
+
+class ResourceType(Struct, Generic[T], frozen=True, eq=False):
+    name: str
+    key: str  # of the search for all of a patient's; empty if they are searched for by code
+    what: str  # how a card names that search
+    read: Callable[[list[Resource], Fields], T]
+    patient_field: str = "subject"
+    counted: bool = False  # one that cannot be read may be a stay that would have counted
+
+    def __post_init__(self) -> None:
+        RESOURCE_TYPES[self.name] = self
+
+
+CONDITIONS = ResourceType(
+    "Condition", "conditions", "the conditions", read_conditions, counted=True
+)
+ENCOUNTERS = ResourceType(
+    "Encounter", "encounters", "the encounters", read_encounters, counted=True
+)
+OBSERVATIONS = ResourceType("Observation", "", "", index_observations)
+RELATIVES = ResourceType(
+    "FamilyMemberHistory", "family", "the family history", read_relatives, "patient"
+)
+ANSWERS = ResourceType("QuestionnaireResponse", "answers", "earlier answers", index_answers)
+OPEN_ORDERS = ResourceType("ServiceRequest", "orders", "the open orders", read_open_orders)
+PRESCRIPTIONS = ResourceType(
+    "MedicationRequest", "medications", "the prescriptions", read_prescriptions
+)
+
+CHART_TYPES = tuple(RESOURCE_TYPES)
+COUNTED_TYPES = tuple(name for name, each in RESOURCE_TYPES.items() if each.counted)

@@ -1,0 +1,53 @@
+"""What is said on one topic. Cards, forms, calculators and the worklist all show this."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from cds.scoring import Advice, Indicator, Input, Orderable, Score, Topic, Urgency
+
+
+class Conclusion(Struct, frozen=True, kw_only=True, eq=False):
+    topic: Topic
+    urgency: Urgency
+    summary: str
+    action: str  # alone, in a few words
+    # The lead comes first. An action or instruction that may not be given has been emptied.
+    advice: list[Advice] = []
+    questions: list[Input] = []  # most useful first
+    deciding_questions: list[Input] = []  # those that could change what is advised
+    disagreements: list[str] = []
+    suggestions: list[Orderable] = []
+    already_ordered: list[str] = []
+    withheld: str = ""  # why it gets no card
+
+    @property
+    def indicator(self) -> Indicator:
+        return self.urgency.indicator
+
+    @property
+    def scores(self) -> list[Score]:
+        return [each for each in self.advice if isinstance(each, Score)]
+
+    @property
+    def unscored(self) -> list[Advice]:
+        return [each for each in self.advice if not isinstance(each, Score)]
+
+    @property
+    def alerts(self) -> list[Advice]:
+        return [each for each in self.unscored if each.is_alert]
+
+    @property
+    def shown_scores(self) -> list[Score]:
+        return shown_among(self.scores)
+
+    @property
+    def instructions(self) -> list[str]:
+        """What to do, in full: that of each rule with no score, then that of the leading score."""
+        given = (each.instruction for each in (*self.unscored, *self.scores[:1]))
+        return list(dict.fromkeys(filter(None, given)))
+
+
+def shown_among(scores: list[Score]) -> list[Score]:
+    """The first, and any other with something to say. The rest take no more than a mention."""
+    return [each for each in scores if each.worth_showing or each is scores[0]]

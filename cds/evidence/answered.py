@@ -1,0 +1,39 @@
+"""Facts that were kept from a chart, with a form's answers laid over them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from cds.evidence.evidence import Selectors
+from cds.evidence.selectors import Selector
+from cds.scoring import Fact, Facts, Input
+
+# For an input and the rule that reads it: its fact, and the same without any earlier form.
+Kept = Callable[[Input, str], tuple[Fact, Fact]]
+
+
+class AnsweredFacts:
+    """Each selector says what an answer does to its fact, so a form agrees with the next card."""
+
+    def __init__(
+        self,
+        selectors: Selectors[Selector],
+        kept: Kept,
+        given: Mapping[str, Fact | None],
+        rule_id: str = "",
+    ) -> None:
+        self._selectors, self._kept, self._rule_id = selectors, kept, rule_id
+        self.given = given
+
+    def __getitem__(self, wanted: Input) -> Fact:
+        selector = self._selectors.of(wanted, self._rule_id)
+        return selector.after_answers(wanted, *self._kept(wanted, self._rule_id), self)
+
+    def facts_for(self, rule_id: str) -> Facts:
+        return AnsweredFacts(self._selectors, self._kept, self.given, rule_id)
+
+    def fact_named(self, name: str) -> Fact:
+        return self.facts_for("")[self._selectors.inputs[name]]
+
+    def kept_named(self, name: str) -> Fact:
+        return self._kept(self._selectors.inputs[name], "")[0]

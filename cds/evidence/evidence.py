@@ -1,0 +1,96 @@
+"""A chart's facts, each gathered when it is first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar
+
+from msgspec import Struct
+
+from cds.chart.chart import Chart
+from cds.evidence.units import Units
+from cds.evidence.windows import Window
+from cds.history.exacerbations import exacerbation_periods
+from cds.history.stays import find_stays
+from cds.history.timeline import Timeline
+from cds.history.visits import find_visit
+from cds.scoring import Fact, Facts, Input, Span
+
+T = TypeVar("T")
+
+
+class Selecting(Protocol):
+    def select(self, of: Input, evidence: Evidence) -> Fact: ...
+
+
+S = TypeVar("S", bound=Selecting)
+
+
+class Selectors(Struct, Generic[S], frozen=True):
+    """How each input is picked from a chart."""
+
+    inputs: Mapping[str, Input]  # by their names in the mappings
+    shared: Mapping[Input, S]
+    own: Mapping[str, Mapping[Input, S]]  # by the rule that picks an input in its own way
+
+    def of(self, wanted: Input, rule_id: str = "") -> S:
+        own = self.own.get(rule_id)
+        return (own and own.get(wanted)) or self.shared[wanted]
+
+
+class Evidence(Timeline):
+    """All that a selector can consult. With `explain`, facts list every candidate set aside."""
+
+    def __init__(
+        self, chart: Chart, at: datetime, selectors: Selectors[Any], units: Units, explain: bool
+    ) -> None:
+        super().__init__(chart, at)
+        self.selectors, self.units, self.explain = selectors, units, explain
+        self.stays = find_stays(self)
+        self.visit = find_visit(self)
+        self._facts: dict[tuple[Input, int], Fact] = {}
+        self._worked_out: dict[Hashable, Any] = {}
+
+    @cached_property
+    def exacerbations(self) -> list[Span]:
+        return exacerbation_periods(self, self.stays)
+
+    def once(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        """For what several selectors share."""
+        if key not in self._worked_out:
+            self._worked_out[key] = work_out()
+        found: T = self._worked_out[key]
+        return found
+
+    def start_of(self, window: Window) -> float:
+        return self.once(window.text, lambda: window.start(self.at))
+
+    def fact(self, wanted: Input, rule_id: str = "") -> Fact:
+        selector = self.selectors.of(wanted, rule_id)
+        if (fact := self._facts.get(key := (wanted, id(selector)))) is None:
+            fact = self._facts[key] = selector.select(wanted, self)
+        return fact
+
+    def facts_for(self, rule_id: str) -> Facts:
+        return _RuleFacts(self, rule_id)
+
+    def fact_named(self, name: str) -> Fact:
+        return self.fact(self.selectors.inputs[name])
+
+    def without_answers(self) -> Evidence:
+        """The same chart, as if no form had been filled in."""
+        chart = self.chart.without_answers()
+        return Evidence(chart, self.at, self.selectors, self.units, explain=False)
+
+
+class _RuleFacts(dict[Input, Fact]):
+    __slots__ = ("_evidence", "_rule_id")
+
+    def __init__(self, evidence: Evidence, rule_id: str) -> None:
+        self._evidence, self._rule_id = evidence, rule_id
+
+    def __missing__(self, wanted: Input) -> Fact:
+        fact = self[wanted] = self._evidence.fact(wanted, self._rule_id)
+        return fact

@@ -1,0 +1,166 @@
+"""Chooses among the readings for one input, and keeps the reason for each that it sets aside."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from math import inf
+from operator import attrgetter, or_
+
+from msgspec.structs import replace
+
+from cds.chart.readings import Reading
+from cds.chart.times import ANY_TIME, Moment
+from cds.evidence.evidence import Evidence
+from cds.evidence.values import Candidate
+from cds.evidence.windows import Window
+from cds.history.timeline import FUTURE
+from cds.scoring import UNKNOWN, Fact, SetAside, Span, Value
+
+Dated = tuple[Moment, Reading]
+Read = Callable[[Reading], Candidate]
+_SOURCE, _NOTE, _ASSUMED = map(attrgetter, ("reading.ref", "note", "assumed"))
+_UNDATED = Moment(-inf, -inf, "")  # older than any other
+
+
+class Picker:
+    def __init__(self, evidence: Evidence, window: Window | None = None) -> None:
+        self.evidence = evidence
+        self.window = window
+        self._set_aside: set[SetAside] = set()
+        self._why = (-inf, "", "")  # the newest candidate not used: its time, a note, the reason
+
+    def set_aside(self, ref: str, reason: str, when: Moment | None = None) -> None:
+        """With `when`, the reason may also explain on a card why the input is unknown."""
+        if self.evidence.explain:
+            self._set_aside.add(SetAside(ref, reason))
+        if when and when.latest >= self._why[0]:
+            day = self.evidence.chart.clock.day(when)
+            note = f"{f'the result of {day}' if day else 'a result'} was set aside: {reason}"
+            self._why = max(self._why, (when.latest, note, reason))
+
+    @property
+    def too_old(self) -> str:
+        return f"too old, over {self.window}"
+
+    def outside_window(self, when: Moment) -> str | None:
+        if when.earliest > self.evidence.now:
+            return FUTURE
+        since = self.evidence.start_of(self.window) if self.window else -inf
+        if when.latest < since:
+            return self.too_old
+        if when.vague and when.earliest < since and when is not ANY_TIME:
+            return "its date is too vague"
+        return None
+
+    def readings(self, concepts: Iterable[str]) -> list[Dated]:
+        """Those in the window, and the unreadable ones that may be."""
+        readings = self.evidence.chart.readings
+        found = [each for concept in concepts for each in readings.of(concept)]
+        return self._in_window(found) if found else []
+
+    def latest(self, concepts: Sequence[str], read: Read) -> list[tuple[Moment, Candidate]]:
+        return self.nearest(self.readings(concepts), read)
+
+    def _in_window(self, readings: Iterable[Reading]) -> list[Dated]:
+        window, visit = self.window, self.evidence.visit
+        by_visit = window is not None and window.is_visit
+        found: dict[int, Dated] = {}
+        for reading in readings:
+            when = reading.when or self._time_of_encounter(reading)
+            if reading.problem and not reading.unreadable:
+                self.set_aside(reading.ref, reading.problem)
+            elif by_visit and not (visit and visit.holds(reading.encounter, when)):
+                self.set_aside(reading.ref, "not from this visit")
+            elif when is None and window:
+                self.set_aside(reading.ref, "it has no date", _UNDATED)
+            elif when and (reason := self.outside_window(when)):
+                self.set_aside(reading.ref, reason, None if reason == FUTURE else when)
+            else:
+                found[id(reading.part)] = (when or _UNDATED, reading)
+        return list(found.values())
+
+    def _time_of_encounter(self, reading: Reading) -> Moment | None:
+        encounter = self.evidence.encounter(reading.encounter)
+        if not encounter or not encounter.start:
+            return None
+        last = encounter.end.latest if encounter.end else self.evidence.now
+        return replace(encounter.start, latest=max(last, encounter.start.latest))
+
+    def nearest(
+        self, dated: list[Dated], read: Read, *, first: bool = False
+    ) -> list[tuple[Moment, Candidate]]:
+        """The latest usable reading, or the first, with any that could tie with it."""
+
+        def ends(when: Moment) -> tuple[float, float]:
+            return (-when.earliest, -when.latest) if first else (when.latest, when.earliest)
+
+        tied, bar = [], -inf
+        if len(dated) > 1:
+            dated = sorted(dated, key=lambda each: ends(each[0]), reverse=True)
+        for when, reading in dated:
+            best, worst = ends(when)
+            if best < bar:
+                self.set_aside(reading.ref, "not the first" if first else "not the latest")
+                continue
+            candidate = read(reading)
+            if candidate.problem:
+                self.set_aside(reading.ref, candidate.problem, when)
+            if candidate.blocks or not candidate.problem:
+                tied.append((when, candidate))
+                bar = max(bar, worst)
+        return tied
+
+    def fact(self, tied: Sequence[tuple[Moment, Candidate]]) -> Fact:
+        """A tie that disagrees gives a range."""
+        if not tied:
+            return UNKNOWN
+        clock = self.evidence.chart.clock
+        day = max([clock.day(when) or "" for when, _ in tied]) or None
+        usable = sorted([c for _, c in tied if not c.blocks], key=_SOURCE)
+        answers = [c.reading for c in usable if c.reading.from_form]
+        # A result that cannot be read may be the true one. Only a person's answer outweighs it.
+        if len(usable) < len(tied) and not answers:
+            return Fact(date=day)
+        values = list(dict.fromkeys([c.value for c in usable if c.value is not None]))
+        note = "results at one time disagree" if len(values) > 1 else _first(_NOTE, usable)
+        return Fact(
+            _agreed(values) if values else None,
+            source=tuple(dict.fromkeys(map(_SOURCE, usable))),
+            date=day,
+            minutes_ago=self._minutes_ago(tied[0][0]),
+            assumed=_first(_ASSUMED, usable),
+            note=note,
+            author=answers[0].author if answers else None,
+            unable=not values,
+        )
+
+    def _minutes_ago(self, when: Moment) -> int | None:
+        timed = self.window and self.window.is_visit and when.earliest == when.latest
+        return int(self.evidence.now - when.latest) // 60 if timed else None
+
+    def finish(self, fact: Fact) -> Fact:
+        """Attach what was set aside."""
+        if fact.value is None and not fact.unable and not fact.note and self._why[1]:
+            fact = replace(fact, note=self._why[1], expired=self._why[2] == self.too_old)
+        if self._set_aside:
+            everything = {*self._set_aside, *fact.set_aside}
+            unused = (each for each in everything if each.source not in fact.source)
+            fact = replace(fact, set_aside=tuple(sorted(unused)))
+        return fact
+
+
+def _first(text: Callable[[Candidate], str | None], candidates: list[Candidate]) -> str | None:
+    return next(filter(None, map(text, candidates)), None)
+
+
+def _agreed(values: list[Value]) -> Value | None:
+    first = values[0]
+    if len(values) == 1:
+        return first
+    if isinstance(first, bool):
+        return None
+    if isinstance(first, str):
+        return frozenset(map(str, values))
+    spans: list[Span] = [Span.of(v) for v in values if isinstance(v, Span | float | int)]
+    return reduce(or_, spans).simplest()

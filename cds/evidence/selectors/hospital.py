@@ -1,0 +1,283 @@
+"""Selectors that read stays and the present visit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import inf
+from typing import Literal
+
+from msgspec.structs import replace
+
+from cds.chart.encounters import CareSetting
+from cds.chart.pool import Gap
+from cds.chart.terms import recorded_as
+from cds.chart.times import DAY
+from cds.evidence.evidence import Evidence
+from cds.evidence.picking import Picker
+from cds.evidence.selectors.base import (
+    Answers,
+    Mention,
+    Need,
+    Presence,
+    Selector,
+    assuming,
+    larger,
+    sources_of,
+    with_gaps,
+    yes,
+)
+from cds.evidence.selectors.history import usable_conditions
+from cds.evidence.windows import Window
+from cds.history.reasons import SYMPTOM, Cause, has
+from cds.history.stays import Event, Stay, count_episodes
+from cds.history.timeline import COURSE, FUTURE
+from cds.scoring import Fact, Flag, Input, Number, Span, at_least
+
+_ANSWER_COVERS_GAPS = 30 * DAY
+_NO_ANSWER = "no more in earlier answers that could not be read"
+_NONE_AT_ALL = "none, though earlier answers could not be read"
+NO_STAY = "none, as none is on the chart"
+
+
+def hospital_needs(*concepts: str) -> list[Need]:
+    return [Need("Encounter", (*concepts, SYMPTOM)), Need("Condition", concepts)]
+
+
+def counting_gaps(evidence: Evidence) -> list[Gap]:
+    return evidence.chart.gaps("Encounter") + evidence.chart.gaps("Condition")
+
+
+def note_unused_encounters(picker: Picker, disease: str) -> None:
+    """Tell why an encounter that may be for this disease is not among the stays."""
+    evidence = picker.evidence
+    if not evidence.explain:
+        return
+    stays = {ref for stay in evidence.stays for ref in stay.refs}
+    for each in evidence.chart.encounters:
+        if each.unreadable or (each.ref not in stays and evidence.reasons(each).mention(disease)):
+            future = evidence.is_future(each.start) and FUTURE
+            picker.set_aside(each.ref, each.problem or future or "not a hospital stay")
+
+
+def merge_count(
+    chart: Fact, answer: Fact, evidence: Evidence, of: Input, reported: Sequence[str]
+) -> Fact:
+    """The larger of the two. An answer settles only the doubts that it can have known of."""
+    if answer.span is None:
+        gaps, answered_as = evidence.chart.gaps, (recorded_as(of.id), *reported)
+        unread = gaps("QuestionnaireResponse") or gaps("Observation", answered_as)
+        if not unread or chart.span is None or chart.gap:
+            return chart
+        return assuming(chart, _NO_ANSWER) if chart.source else replace(chart, assumed=_NONE_AT_ALL)
+    lately = evidence.chart.clock.date(evidence.now - _ANSWER_COVERS_GAPS).isoformat()
+    settles = (answer.date or "") >= (lately if chart.gap else chart.date or "")
+    return _larger_count(chart, answer, settles=settles)
+
+
+def _larger_count(chart: Fact, answer: Fact, *, settles: bool) -> Fact:
+    counted = chart.span or at_least(0)
+    if settles:
+        counted, chart = Span.of(counted.low), replace(chart, gap=False, note=None)
+    value = larger(counted, answer.span or at_least(0))
+    if value != answer.span:
+        return replace(chart, value=value.simplest(), source=sources_of([chart, answer]))
+    return replace(answer, source=sources_of([chart, answer]))
+
+
+class Count(Selector, frozen=True, kw_only=True):
+    """A number of episodes, which an answer can raise but never lower."""
+
+    gives = Number
+
+    def after_answers(self, of: Input, kept: Fact, charted: Fact, answers: Answers) -> Fact:
+        if answer := answers.given.get(of.id):
+            return _larger_count(charted, answer, settles=True)
+        return super().after_answers(of, kept, charted, answers)
+
+
+class Admissions(Count, frozen=True, kw_only=True):
+    """How many stays for an exacerbation began in the window. A doubtful stay gives a range."""
+
+    within: Window
+    disease: str
+    exacerbation: str
+    same_episode_days: int  # a readmission sooner than this after discharge is not counted
+    reported: tuple[str, ...] = ()  # Observations that give the count, which serve as answers
+
+    def needs(self) -> Iterable[Need]:
+        return [
+            *hospital_needs(self.disease, self.exacerbation),
+            Need("Observation", self.reported),
+        ]
+
+    def select(self, of: Input, evidence: Evidence) -> Fact:
+        picker = Picker(evidence, self.within)
+        chart, answer = self._count(picker), self.answered(of, picker, *self.reported)
+        return picker.finish(merge_count(chart, answer, evidence, of, self.reported))
+
+    def _count(self, picker: Picker) -> Fact:
+        evidence, since = picker.evidence, picker.evidence.start_of(self.within)
+        note_unused_encounters(picker, self.disease)
+        events, used, doubts = [], [], set()
+        for stay in evidence.stays:
+            cause = stay.cause(self.disease, self.exacerbation)
+            if cause is not Cause.OTHER:
+                certain = stay.certain and cause is Cause.EXACERBATION
+                events.append(Event(stay.start, stay.until, certain))
+            if cause is Cause.OTHER or stay.start.latest < since:
+                old = stay.start.latest < since and picker.too_old
+                for ref in stay.refs:
+                    picker.set_aside(ref, old or "a stay for another reason")
+            else:
+                used.append(stay)
+                doubts.add(_why_unsure(stay, cause))
+        fewest, most = count_episodes(events, since, self.same_episode_days * DAY)
+        gaps = counting_gaps(evidence)
+        note = None
+        if fewest < most:
+            note = min(doubts - {""}, default="two stays may have been one episode")
+        elif len(used) > most:
+            note = f"a readmission within {self.same_episode_days} days is not counted"
+        refs = {ref for s in used for ref in s.refs | s.reasons.sources(self.exacerbation)}
+        fact = Fact(
+            Span(fewest, inf if gaps else most).simplest(),
+            tuple(sorted(refs)),
+            evidence.chart.clock.day(used[-1].start) if used else None,
+            assumed=None if used or gaps else NO_STAY,
+            note=note,
+        )
+        return with_gaps(replace(fact, value=None) if gaps and not fewest else fact, gaps)
+
+
+def _why_unsure(stay: Stay, cause: Cause) -> str:
+    if stay.start.vague:
+        return "a stay has no exact date"
+    if not stay.certain:
+        return "a long encounter's class does not say that it was a stay"
+    if cause is Cause.DISEASE:
+        return "a stay for the disease is not coded as an exacerbation"
+    return "a stay has no reason that can be read" if cause is Cause.UNCLEAR else ""
+
+
+class EverAdmitted(Presence, frozen=True, kw_only=True):
+    """A stay for the disease, before this visit."""
+
+    disease: str
+    exacerbation: str
+
+    def needs(self) -> Iterable[Need]:
+        return hospital_needs(self.disease, self.exacerbation)
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        evidence, visit = picker.evidence, picker.evidence.visit
+        note_unused_encounters(picker, self.disease)
+        for stay in evidence.stays:
+            cause = stay.cause(self.disease, self.exacerbation)
+            if visit and (stay.ongoing or stay.refs & visit.refs):
+                problem = "part of this visit"
+            elif stay.certain and cause in (Cause.EXACERBATION, Cause.DISEASE):
+                yield from ((ref, stay.start) for ref in stay.refs)
+                continue
+            else:
+                problem = (
+                    "a stay for another reason"
+                    if cause is Cause.OTHER
+                    else _why_unsure(stay, cause)
+                )
+            for ref in stay.refs:
+                picker.set_aside(ref, problem)
+
+
+class RecentExacerbation(Presence, frozen=True, kw_only=True):
+    """An exacerbation, in hospital or not, that lasted into the window."""
+
+    within: Window
+    disease: str
+    exacerbation: str
+    any_hospital_care: bool = False  # a stay or emergency visit for the plain disease counts too
+
+    def needs(self) -> Iterable[Need]:
+        return [*hospital_needs(self.exacerbation), Need("MedicationRequest", (COURSE,))]
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        evidence, since = picker.evidence, picker.evidence.start_of(self.within)
+        for stay in evidence.stays:
+            cause = stay.lasted_to(since) and stay.cause(self.disease, self.exacerbation)
+            if cause is Cause.EXACERBATION or (cause is Cause.DISEASE and self.any_hospital_care):
+                yield from ((ref, stay.end or stay.start) for ref in stay.refs)
+        seen = [(each.ref, each.start) for each in evidence.encounters_for(self.exacerbation)]
+        if self.exacerbation in evidence.courses:
+            seen += evidence.courses[self.exacerbation]
+        for visit in evidence.encounters_for(self.disease) if self.any_hospital_care else ():
+            cause = evidence.reasons(visit).cause(self.disease, self.exacerbation)
+            if visit.setting is CareSetting.EMERGENCY and cause is Cause.DISEASE:
+                seen.append((visit.ref, visit.start))
+        for condition in usable_conditions(picker, [self.exacerbation]):
+            seen.append((condition.ref, evidence.date_of(condition)))
+        for ref, when in seen:
+            if problem := picker.outside_window(when) if when else "it has no date":
+                picker.set_aside(ref, problem)
+            else:
+                yield ref, when
+
+
+class RecentAdmission(Selector, frozen=True, kw_only=True):
+    """A stay for an exacerbation that lasted into the window. Its date is that of discharge."""
+
+    gives = Flag
+
+    within: Window
+    disease: str
+    exacerbation: str
+    ongoing: bool = False  # only a stay that has not ended
+
+    def needs(self) -> Iterable[Need]:
+        return hospital_needs(self.disease, self.exacerbation)
+
+    def select(self, of: Input, evidence: Evidence) -> Fact:
+        since = evidence.start_of(self.within)
+        stays = [
+            stay
+            for stay in evidence.stays
+            if (stay.ongoing if self.ongoing else stay.lasted_to(since))
+            and stay.cause(self.disease, self.exacerbation) is Cause.EXACERBATION
+        ]
+        if not stays:
+            return with_gaps(Fact(), counting_gaps(evidence))
+        stay = max(stays, key=lambda each: each.until)
+        fact = yes(((ref, stay.end or stay.start) for ref in stay.refs), evidence)
+        return fact if stay.certain else replace(fact, assumed="that this encounter was a stay")
+
+
+class ThisVisit(Selector, frozen=True, kw_only=True):
+    """Whether this visit is an emergency, in hospital or for a disease, or has no reason yet."""
+
+    gives = Flag
+
+    test: Literal["emergency", "hospital", "reason", "suspected_reason", "no_reason"]
+    concept: str = SYMPTOM
+
+    def needs(self) -> Iterable[Need]:
+        return hospital_needs(self.concept)
+
+    def select(self, of: Input, evidence: Evidence) -> Fact:
+        visit = evidence.visit
+        if visit is None:
+            gaps = [] if evidence.chart.named_visit else evidence.chart.gaps("Encounter")
+            return with_gaps(Fact(), gaps) if gaps else Fact(False)
+        reasons = visit.reasons
+        if reasons is None:
+            return Fact(gap=True, note=f"could not read {visit.ref}")
+        mentioned = reasons.mention(self.concept)
+        value = {
+            "emergency": visit.emergency,
+            "hospital": visit.admitted
+            or visit.emergency
+            or (None if visit.admitted is None else False),
+            "reason": mentioned,
+            "suspected_reason": mentioned or has(reasons.suspected, self.concept),
+            "no_reason": reasons.pending(),
+        }[self.test]
+        if value is None:
+            return Fact(note="the visit's class is not mapped")
+        return Fact(value, (visit.ref,), evidence.chart.clock.day(visit.start))

@@ -1,0 +1,1 @@
+"""Bulk Data export, with SMART Backend Services."""

@@ -1,0 +1,185 @@
+"""A chart as it stood at the evaluation time. Nothing later is used."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
+
+from cds.chart.chart import Chart
+from cds.chart.conditions import Condition
+from cds.chart.encounters import WARD, CareSetting, Encounter, Role
+from cds.chart.medications import Drugs, Prescription
+from cds.chart.resource_types import PRESCRIPTIONS
+from cds.chart.resources import UNREADABLE
+from cds.chart.terms import UNCODED, Coded
+from cds.chart.times import DAY, Moment
+from cds.history.reasons import Reasons
+
+FUTURE = "dated after the evaluation time"
+# Encounters are often left in progress for ever. After this long, we stop believing it.
+_STALE_STAY, _STALE_VISIT = 90 * DAY, 3 * DAY
+DISEASES = ("asthma", "copd")
+COURSE = "exacerbation_course"  # the concept of the drugs that treat one
+
+
+class Timeline:
+    def __init__(self, chart: Chart, at: datetime) -> None:
+        self.chart = chart
+        self.at = at.astimezone(chart.clock.zone)
+        self.now = at.timestamp()
+        self._conditions_by_concept: defaultdict[str, list[Condition]] = defaultdict(list)
+        # By their own reference, and by that of their encounter.
+        self._conditions_by_link: defaultdict[str, list[Condition]] = defaultdict(list)
+        for condition in chart.conditions:
+            self._index_condition(condition)
+        self._by_ref = {each.ref: each for each in chart.encounters if not each.problem}
+        self.encounters = self._begun(chart.encounters)
+        self.parts: defaultdict[str, list[Encounter]] = defaultdict(list)
+        self._encounters_by_concept: defaultdict[str, list[Encounter]] = defaultdict(list)
+        for encounter in self.encounters:
+            self._index_encounter(encounter)
+
+    def _index_condition(self, condition: Condition) -> None:
+        for concept in condition.concepts:
+            self._conditions_by_concept[concept].append(condition)
+        self._conditions_by_link[condition.ref].append(condition)
+        if condition.encounter:
+            self._conditions_by_link[condition.encounter].append(condition)
+
+    def _index_encounter(self, encounter: Encounter) -> None:
+        if encounter.part_of:
+            self.parts[encounter.part_of].append(encounter)
+        concepts = encounter.concepts
+        if encounter.diagnoses or encounter.ref in self._conditions_by_link:
+            reasons = self.reasons(encounter)
+            concepts = concepts.union(*(c.concepts for c in reasons.stated + reasons.linked))
+        for concept in concepts:
+            self._encounters_by_concept[concept].append(encounter)
+
+    def is_future(self, moment: Moment | None) -> bool:
+        return moment is not None and moment.earliest > self.now
+
+    def _begun(self, encounters: list[Encounter]) -> list[Encounter]:
+        now = self.now
+        return [
+            each
+            for each in encounters
+            if not each.problem
+            and each.status != "planned"
+            and ((first := each.start or each.end) is None or first.earliest <= now)
+        ]
+
+    def encounter(self, ref: str | None) -> Encounter | None:
+        return self._by_ref.get(ref) if ref else None
+
+    def is_open(self, encounter: Encounter) -> bool:
+        if encounter.end:
+            return encounter.end.latest >= self.now
+        if encounter.status == "finished":
+            return False
+        if encounter.ref == self.chart.named_visit:
+            return True
+        limit = _STALE_STAY if encounter.setting in WARD else _STALE_VISIT
+        if encounter.start is None or self.now - encounter.start.latest >= limit:
+            return False
+        in_hospital = encounter.setting in (*WARD, CareSetting.EMERGENCY)
+        return not (in_hospital and self._seen_in_clinic(encounter.ref, encounter.start))
+
+    def _seen_in_clinic(self, stay: str, since: Moment) -> bool:
+        return any(
+            each.setting is CareSetting.AMBULATORY
+            and each.part_of != stay
+            and each.start
+            and each.start.earliest > since.latest
+            for each in self.encounters
+        )
+
+    def date_of(self, condition: Condition) -> Moment | None:
+        return condition.onset or self.seen_at(condition) or condition.recorded
+
+    def seen_at(self, condition: Condition) -> Moment | None:
+        """The start of the encounter at which it was noted."""
+        encounter = self.encounter(condition.encounter)
+        return encounter.start if encounter else None
+
+    def problem_with(self, condition: Condition) -> str | None:
+        """Why a Condition is not evidence, even of a past event."""
+        if condition.problem:
+            return condition.problem
+        if self.is_future(self.date_of(condition)):
+            return FUTURE
+        return "not a confirmed diagnosis" if condition.unconfirmed else None
+
+    def had_resolved(self, condition: Condition) -> bool:
+        return not self.is_future(condition.abated) if condition.abated else condition.over
+
+    def has_conditions(self, concepts: Iterable[str]) -> bool:
+        return not self._conditions_by_concept.keys().isdisjoint(concepts)
+
+    def conditions(self, *concepts: str) -> list[Condition]:
+        """With or without problems."""
+        return [c for concept in concepts for c in self._conditions_by_concept.get(concept, ())]
+
+    def reasons(self, encounter: Encounter) -> Reasons:
+        reasons = Reasons(list(encounter.reasons))
+        # A type such as "emergency admission for asthma" gives the reason too.
+        reasons.stated += [t for t in encounter.types if not t.concepts.isdisjoint(DISEASES)]
+        lists = {
+            Role.REASON: reasons.stated,
+            Role.SECONDARY: reasons.linked,
+            Role.COMORBIDITY: reasons.comorbid,
+        }
+        by_link = self._conditions_by_link
+        listed: list[tuple[Role, Condition]] = []
+        for diagnosis in encounter.diagnoses:
+            target = diagnosis.target
+            if isinstance(target, Condition):
+                listed.append((diagnosis.role, target))
+            elif target and target.startswith("Condition/") and target in by_link:
+                listed += [(diagnosis.role, each) for each in by_link[target]]
+            elif diagnosis.role is not Role.COMORBIDITY:
+                reasons.unresolved |= not target or target.startswith(("Condition", "#"))
+        named = {condition.ref for _, condition in listed}
+        listed += [
+            (Role.SECONDARY, c) for c in by_link.get(encounter.ref, ()) if c.ref not in named
+        ]
+        for role, condition in listed:
+            reasons.unresolved |= condition.unreadable
+            if not condition.problem and not self.is_future(self.date_of(condition)):
+                coded = condition.coded or UNCODED
+                (reasons.suspected if condition.unconfirmed else lists[role]).append(coded)
+                reasons.conditions.append((condition.ref, coded))
+        return reasons
+
+    def encounters_for(self, *concepts: str) -> list[Encounter]:
+        """Those with one of these concepts as a reason or diagnosis."""
+        return [e for concept in concepts for e in self._encounters_by_concept.get(concept, ())]
+
+    def written_at(self, order: Prescription) -> Moment | None:
+        visit = None if order.written else self.encounter(order.encounter)
+        return visit.start if visit else order.written
+
+    def prescribed_for(self, order: Prescription) -> tuple[list[Coded], bool]:
+        """Its reasons, and whether those are all of them. May raise any of UNREADABLE."""
+        stated, targets = order.reasons(self.chart.fields)
+        linked = [c for c in self.chart.conditions if c.ref in targets] if targets else []
+        reasons = [*stated, *(each.coded for each in linked if each.coded and not each.problem)]
+        return reasons, len(reasons) >= len(stated) + len(targets)
+
+    @cached_property
+    def courses(self) -> dict[str, list[tuple[str, Moment]]]:
+        """The steroid and antibiotic orders that had been written, by each reason's concept."""
+        found, drugs = defaultdict(list), Drugs(self.chart.fields)
+        for order in self.chart.records(PRESCRIPTIONS):
+            if order.problem or not (order.resource.reason_code or order.resource.reason_reference):
+                continue
+            with suppress(*UNREADABLE):
+                when = self.written_at(order)
+                drug = drugs.concepts(order.resource) or ()
+                if COURSE in drug and when and not self.is_future(when):
+                    for concept in {c for e in self.prescribed_for(order)[0] for c in e.concepts}:
+                        found[concept].append((order.ref, when))
+        return found

@@ -1,0 +1,120 @@
+"""This visit: the encounter that the hook names, or else the one open at the evaluation time."""
+
+from __future__ import annotations
+
+from math import inf
+
+from msgspec import Struct
+
+from cds.chart.encounters import WARD, CareSetting, Encounter
+from cds.chart.times import DAY, Moment
+from cds.history.reasons import Reasons
+from cds.history.timeline import Timeline
+
+# Discharge paperwork goes on after the recorded end. An older encounter is history.
+_GRACE = DAY
+# Ours: a stay that begins this soon after an emergency visit ends is an admission from it.
+HANDOVER = DAY / 4
+
+
+class Visit(Struct):
+    ref: str
+    refs: set[str]  # with the encounters joined to it
+    start: Moment | None = None
+    end: Moment | None = None
+    emergency: bool | None = None  # None when the class is not mapped
+    admitted: bool | None = None
+    reasons: Reasons | None = None  # None when the Encounter could not be read
+
+    def holds(self, encounter: str | None, when: Moment | None) -> bool:
+        """By reference or, lacking one, by time."""
+        if encounter:
+            return encounter in self.refs
+        if when is None or when.vague or self.start is None:
+            return False
+        return when.latest >= self.start.earliest and not (
+            self.end and when.earliest > self.end.latest
+        )
+
+
+def find_visit(timeline: Timeline) -> Visit | None:
+    named = timeline.chart.named_visit
+    if not named:
+        under_way = [each for each in timeline.encounters if timeline.is_open(each)]
+        return _visit(max(under_way, key=_precedence), timeline) if under_way else None
+    records = [each for each in timeline.chart.encounters if each.ref == named]
+    if all(each.unreadable for each in records):
+        return Visit(named, {named})
+    encounter = max(records, key=lambda each: (not each.problem, *_precedence(each)))
+    last = encounter.end or (encounter.start if encounter.status == "finished" else None)
+    if encounter.problem or (last and timeline.now - last.latest > _GRACE):
+        return None
+    return _visit(encounter, timeline)
+
+
+def _precedence(encounter: Encounter) -> tuple[bool, bool, float, str]:
+    began = encounter.start.earliest if encounter.start else -inf
+    return (
+        encounter.setting is CareSetting.EMERGENCY,
+        encounter.setting in WARD,
+        began,
+        encounter.ref,
+    )
+
+
+def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
+    parent = timeline.encounter(encounter.part_of)
+    # Only a stay joins its parts into one visit; a course of care does not.
+    whole = parent if parent and _is_one_stay(parent, encounter) else encounter
+    members = {each.ref: each for each in (encounter, whole, *timeline.parts.get(whole.ref, ()))}
+    if encounter.start and encounter.start.earliest == encounter.start.latest:
+        # Feeds that merge two sources list one visit twice.
+        same = (encounter.setting, encounter.start)
+        members |= {
+            each.ref: each for each in timeline.encounters if (each.setting, each.start) == same
+        }
+    present = [encounter, *(each for each in members.values() if timeline.is_open(each))]
+    settings = {_setting_now(each, timeline) for each in present}
+    reasons = Reasons()
+    for member in members.values():
+        reasons.extend(timeline.reasons(member))
+    if whole.setting in WARD and whole.start:
+        arrivals = [each for each in timeline.encounters if _led_to(each, whole, timeline)]
+        for arrival in arrivals if reasons.pending() else ():
+            reasons.extend(timeline.reasons(arrival))
+        members |= {each.ref: each for each in arrivals}
+    starts = [each.start for each in members.values() if each.start]
+    ends = [each.end for each in present if each.end]
+    return Visit(
+        encounter.ref,
+        set(members),
+        min(starts, key=lambda start: start.earliest, default=None),
+        max(ends, key=lambda end: end.latest) if len(ends) == len(present) else None,
+        emergency=CareSetting.EMERGENCY in settings or (None if None in settings else False),
+        admitted=not settings.isdisjoint(WARD) or (None if None in settings else False),
+        reasons=reasons,
+    )
+
+
+def _led_to(visit: Encounter, ward: Encounter, timeline: Timeline) -> bool:
+    """Many records do not link an emergency visit to the admission from it."""
+    if visit.setting is not CareSetting.EMERGENCY or visit.part_of:
+        return False
+    if not visit.start or not ward.start or visit.start.vague or ward.start.vague:
+        return False
+    left = timeline.now if timeline.is_open(visit) else (visit.end or visit.start).latest
+    after = ward.end and visit.start.earliest >= ward.end.latest
+    return not after and ward.start.earliest <= left + HANDOVER
+
+
+def _is_one_stay(parent: Encounter, part: Encounter) -> bool:
+    if parent.setting in WARD:
+        return True
+    return bool(parent.start and part.start and part.start.earliest - parent.start.latest < DAY)
+
+
+def _setting_now(encounter: Encounter, timeline: Timeline) -> CareSetting | None:
+    for phase in encounter.history:
+        if phase.start and phase.end and phase.start.earliest <= timeline.now < phase.end.latest:
+            return phase.setting
+    return encounter.setting

@@ -1,0 +1,108 @@
+"""A client's public keys, from a file or a URL, kept fresh as they rotate."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from threading import Lock
+from time import monotonic
+from typing import Any, NamedTuple
+
+import jwt
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+from msgspec.json import decode
+
+from cds.errors import InputError
+from cds.service.logs import log
+from cds.site.config import Client
+from cds.text import text_of
+
+_FRESH_SECONDS = 300
+_STALE_SECONDS = 3600  # how long old keys serve while their source is down
+_RETRY_SECONDS = 5  # so that unknown key ids cannot make us flood the source
+_FETCH_SECONDS = 2
+_PUBLIC_KEYS = (rsa.RSAPublicKey, ec.EllipticCurvePublicKey, ed25519.Ed25519PublicKey)
+_SOURCE_ERRORS = (OSError, ValueError, TypeError, LookupError, AttributeError, jwt.PyJWTError)
+
+
+class SigningKey(NamedTuple):
+    key: Any
+    algorithm: str | None  # if the key set names one
+
+
+class KeySource:
+    def __init__(self, client: Client, folder: Path) -> None:
+        self._issuer = client.issuer
+        self._file = folder / client.jwks_file if client.jwks_file else None
+        self._url = client.jwks_url or ""
+        self._keys: dict[str, SigningKey] = {}
+        self._loaded = self._tried = float("-inf")
+        self._stamp: tuple[int, int] | None = None
+        self._lock = Lock()
+
+    def check(self) -> None:
+        if self._file:
+            try:
+                self._load()
+            except _SOURCE_ERRORS as error:
+                cause = error.strerror if isinstance(error, OSError) else error
+                raise InputError(f"{self._file}: not a usable JWK Set: {cause}") from None
+
+    def find(self, key_id: str) -> SigningKey | None:
+        known = key_id in self._keys and monotonic() - self._loaded < _STALE_SECONDS
+        # A caller whose key we hold does not wait for another's fetch.
+        if (not known or self._outdated()) and self._lock.acquire(blocking=not known):
+            try:
+                if self._outdated() or key_id not in self._keys:
+                    self._refresh()
+            finally:
+                self._lock.release()
+        return self._keys.get(key_id) if monotonic() - self._loaded < _STALE_SECONDS else None
+
+    def _outdated(self) -> bool:
+        return monotonic() - self._loaded > _FRESH_SECONDS or self._file_stamp() != self._stamp
+
+    def _file_stamp(self) -> tuple[int, int] | None:
+        try:
+            status = self._file.stat() if self._file else None
+        except OSError:
+            return None
+        return (status.st_mtime_ns, status.st_size) if status else None
+
+    def _refresh(self) -> None:
+        if monotonic() - self._tried < _RETRY_SECONDS and not self._file:
+            return
+        routine = self._outdated()
+        try:
+            self._load()
+        except _SOURCE_ERRORS as error:
+            routine = False
+            log.error("keys not refreshed", client=self._issuer, cause=type(error).__name__)
+        if not routine:
+            self._tried = monotonic()
+
+    def _load(self) -> None:
+        stamp = self._file_stamp()
+        if self._file:
+            key_set = decode(text_of(self._file.read_bytes()))
+        else:
+            key_set = jwt.PyJWKClient(
+                self._url, cache_jwk_set=False, timeout=_FETCH_SECONDS
+            ).fetch_data()
+        self._keys, self._loaded, self._stamp = _usable(key_set), monotonic(), stamp
+
+
+def _usable(key_set: Any) -> dict[str, SigningKey]:
+    if not isinstance(key_set, dict) or not isinstance(key_set.get("keys"), list):
+        raise ValueError('expected {"keys": [...]}')
+    keys = {}
+    for entry in key_set["keys"]:
+        try:
+            key = jwt.PyJWK(entry).key
+        except jwt.PyJWTError:
+            continue  # a set may also hold kinds of key that are not for us
+        weak = isinstance(key, rsa.RSAPublicKey) and key.key_size < 2048
+        if isinstance(key, _PUBLIC_KEYS) and not weak and entry.get("use", "sig") == "sig":
+            keys[entry.get("kid", "")] = SigningKey(key, entry.get("alg"))
+    if key_set["keys"] and not keys.keys() - {""}:
+        raise ValueError("it needs a public EC, Ed25519 or RSA (2048 bits or more) key with a kid")
+    return keys

@@ -1,0 +1,115 @@
+"""Who is calling: checks a client's JWT, as CDS Hooks describes."""
+
+from __future__ import annotations
+
+from time import time
+from typing import Any
+
+import jwt
+from jwt.utils import base64url_decode
+from msgspec import Struct
+from msgspec.json import Decoder
+
+from cds.fhir.addresses import BaseUrl
+from cds.service.auth.signing_keys import KeySource
+from cds.service.options import Options
+from cds.site import Site
+from cds.site.config import Client, SmartApp
+from cds.store import Store, StoreError
+from cds.store.keys import ChartKey
+
+_ALGORITHMS = [f"{kind}{bits}" for kind in ("ES", "RS", "PS") for bits in (256, 384, 512)]
+_ALGORITHMS.append("EdDSA")
+_CLOCK_SKEW_SECONDS = 30
+_LONGEST_LIFE_SECONDS = 86_400
+_LONGEST_TOKEN = 16_384
+_read_part = Decoder(dict[str, Any]).decode
+
+
+class UntrustedError(Exception):
+    """The message is for the log alone, and holds nothing that the caller wrote."""
+
+
+class Caller(Struct, frozen=True):
+    id: str  # the issuer, with its tenant if it has one
+    servers: tuple[BaseUrl, ...] = ()
+    smart: SmartApp | None = None
+    store_down: bool = False  # so the token could not be checked against those already used
+
+    def listed(self, url: str) -> BaseUrl | None:
+        return next((server for server in self.servers if server.is_spelled(url)), None)
+
+    def chart(self, server: str | None, patient_id: str) -> ChartKey:
+        named = (self.listed(server) or ascii(server)[:512]) if server else ""
+        return ChartKey(self.id, str(named), patient_id, sole_server=len(self.servers) < 2)
+
+
+class Trust:
+    def __init__(self, site: Site, options: Options, store: Store, public_url: str) -> None:
+        self._store, self._public_url = store, public_url
+        clients = () if options.no_auth else site.config.clients
+        self._clients = {each.issuer: (each, KeySource(each, site.folder)) for each in clients}
+        self._anyone = Caller("no-auth", options.allow_fhir, site.config.smart)
+        self._no_auth = options.no_auth
+
+    def _caller(self, client: Client, tenant: object = None, store_down: bool = False) -> Caller:
+        name = (
+            f"{client.issuer}#{ascii(tenant)[1:-1]}" if isinstance(tenant, str) else client.issuer
+        )
+        servers = tuple(dict.fromkeys(client.fhir_servers + self._anyone.servers))
+        return Caller(name, servers, client.smart, store_down)
+
+    def callers(self) -> list[Caller]:
+        return (
+            [self._anyone]
+            if self._no_auth
+            else [self._caller(c) for c, _ in self._clients.values()]
+        )
+
+    def identify(self, authorization: str | None, path: str) -> Caller:
+        if self._no_auth:
+            return self._anyone
+        scheme, _, token = (authorization or "").partition(" ")
+        if scheme.casefold() != "bearer" or not 0 < len(token) <= _LONGEST_TOKEN:
+            raise UntrustedError("no bearer token")
+        try:
+            client, claims = self._verify(token.strip(), self._public_url + path)
+        except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
+            raise UntrustedError(type(error).__name__) from None
+        try:
+            if not self._store.tokens.use(client.issuer, claims["jti"], float(claims["exp"])):
+                raise UntrustedError("the token was used before")
+        except StoreError:
+            return self._caller(client, claims.get("tenant"), store_down=True)
+        return self._caller(client, claims.get("tenant"))
+
+    def _verify(self, token: str, url: str) -> tuple[Client, dict[str, Any]]:
+        # Only a glance, to choose the key. PyJWT then checks the whole token.
+        header, payload = (_read_part(base64url_decode(part)) for part in token.split(".")[:2])
+        issuer = payload.get("iss")
+        if not isinstance(issuer, str) or issuer not in self._clients:
+            raise UntrustedError("the issuer is not a listed client")
+        client, keys = self._clients[issuer]
+        if header.get("alg") not in _ALGORITHMS:
+            raise UntrustedError("the algorithm is not an asymmetric one")
+        if str(header.get("typ", "JWT")).upper() != "JWT":
+            raise UntrustedError("typ is not JWT")
+        # Keys come only from the configuration. A jku is compared with it, and never followed.
+        if client.jwks_url and header.get("jku", client.jwks_url) != client.jwks_url:
+            raise UntrustedError("jku is not this client's jwks_url")
+        kid = header.get("kid")
+        found = keys.find(kid) if kid and isinstance(kid, str) else None
+        if found is None or found.algorithm not in (None, header["alg"]):
+            raise UntrustedError("the client has no such key")
+        claims = jwt.decode(
+            token,
+            found.key,
+            algorithms=[header["alg"]],
+            issuer=issuer,
+            audience=[url, *client.audiences],
+            leeway=_CLOCK_SKEW_SECONDS,
+            options={"require": ["iss", "aud", "exp", "iat", "jti"]},
+        )
+        if not claims["jti"] or float(claims["exp"]) > time() + _LONGEST_LIFE_SECONDS:
+            raise UntrustedError("the token has an empty jti, or lasts more than a day")
+        return client, claims

@@ -1,0 +1,1 @@
+"""The CDS Hooks API: discovery, calls and feedback."""

@@ -1,0 +1,107 @@
+"""Answers a hook call: chart, assessments, cards, and the audit record before any is sent."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+
+from cds.cards import Card, compose_cards
+from cds.fhir.fetch import Subject, assemble
+from cds.form.kept import add_kept_answers
+from cds.jsondata import Json
+from cds.service import metrics
+from cds.service.auth.trust import Caller
+from cds.service.bedside.links import Links
+from cds.service.hooks.calls import HookCall
+from cds.service.hooks.fhir_access import FhirAccess
+from cds.service.hooks.overrides import not_overridden
+from cds.service.hooks.records import Basis, record_of
+from cds.service.hooks.wire import CardWriter
+from cds.service.logs import log, loggable, where
+from cds.site import Site
+from cds.store import Store, StoreError
+
+_UNAUDITED = "\n\n**The audit store is down.** This card is shown because it is critical."
+
+
+class Hooks:
+    def __init__(self, site: Site, store: Store, links: Links, deadline_seconds: float) -> None:
+        self._site, self._store, self._links = site, store, links
+        self._fhir = FhirAccess(deadline_seconds)
+        self._writer = CardWriter(site.assessor.mappings.orders)
+
+    def answer(self, call: HookCall, caller: Caller, pinned_at: datetime | None) -> list[Json]:
+        """`pinned_at` is the evaluation time, when that is not now."""
+        context, assessor = call.context, self._site.assessor
+        if not context.is_clinician:
+            return []
+        subject = Subject(context.patient_id, context.encounter_id, pinned_at or datetime.now(UTC))
+        with self._fhir.for_call(call, caller) as server:
+            pool = assemble(
+                assessor.mappings.searches_by_hook[call.hook], subject, call.prefetch or {}, server
+            )
+        for gap in pool.gaps:
+            metrics.GAPS.labels(gap.resource_type).inc()
+        chart = caller.chart(call.fhir_server, context.patient_id)
+        failure = StoreError("the token could not be recorded") if caller.store_down else None
+        try:
+            if not failure:
+                add_kept_answers(pool, self._store.answers.of(chart), subject.at.timestamp())
+        except StoreError as error:
+            failure = error
+        evidence = assessor.gather(subject.patient_id, pool, subject.at, subject.visit_id)
+        asking_cards = self._site.config.not_yet_informative_cards
+        result = assessor.assess(evidence, call.hook, asking_cards=asking_cards)
+        for each in result.failures:
+            log.error("a rule failed", rule=each.rule.id, **where(each.error))
+        basis = Basis(call, chart, result, assessor, bool(pool.gaps), pinned_at)
+        cards = compose_cards(result)
+        try:
+            if not failure:
+                return self._audited(cards, basis, caller)
+        except StoreError as error:
+            failure = error
+        return self._critical_only(cards, call, failure)
+
+    def _audited(self, cards: list[Card], basis: Basis, caller: Caller) -> list[Json]:
+        call, shown, sent = basis.call, cards, []
+        if cards:
+            user = call.context.user_id
+            shown = not_overridden(
+                cards,
+                basis.result,
+                basis.chart,
+                user,
+                self._store,
+                searches_failed=basis.searches_failed,
+            )
+        for card in shown:
+            sent.append(written := self._writer.write(card, call.context))
+            self._store.audit.record(record_of(card, written, basis))
+            if link := self._links.for_card(card, written["uuid"], caller, call.fhir_server):
+                written["links"] = [link]
+        for card in cards:
+            metrics.count_card(
+                card.topic.id, card.indicator, "shown" if card in shown else "overridden"
+            )
+        return sent
+
+    def _critical_only(self, cards: list[Card], call: HookCall, failure: StoreError) -> list[Json]:
+        """With the store down, a patient in danger outweighs the record. Other cards wait."""
+        written = []
+        for card in cards:
+            critical = card.indicator == "critical"
+            fate = "unaudited" if critical else "withheld"
+            metrics.count_card(card.topic.id, card.indicator, fate)
+            if critical:
+                written.append(self._writer.write(card, call.context))
+                written[-1]["detail"] += _UNAUDITED
+        if not written:
+            raise failure
+        metrics.STORE_FAILURES.inc()
+        log.error(
+            "a critical card was sent with no audit record",
+            hook_instance=loggable(call.hook_instance),
+            cards=[each["uuid"] for each in written],
+            cause=str(failure),
+        )
+        return written

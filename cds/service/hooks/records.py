@@ -1,0 +1,55 @@
+"""The audit record of a card: what was shown, to whom, and the facts behind it."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from time import time
+
+from msgspec import Struct
+from msgspec.json import encode
+
+from cds import __version__
+from cds.assess import Assessor, Result
+from cds.cards import Card
+from cds.form.snapshot import take_snapshot
+from cds.jsondata import Json
+from cds.service.hooks.calls import HookCall
+from cds.service.hooks.overrides import state_of, visit_of
+from cds.store.audit import CardRecord
+from cds.store.keys import ChartKey
+
+
+class Basis(Struct):
+    """What the cards of one call rest on."""
+
+    call: HookCall
+    chart: ChartKey
+    result: Result
+    assessor: Assessor
+    searches_failed: bool
+    pinned_at: datetime | None  # the evaluation time, when that is not now
+
+
+def record_of(card: Card, written: Json, basis: Basis) -> CardRecord:
+    call, chart, result = basis.call, basis.chart, basis.result
+    versions = {"airway-cds": __version__, "mappings": basis.assessor.mappings.version}
+    versions |= {each.rule.id: each.rule.version for each in card.advice}
+    return CardRecord(
+        id=written["uuid"],
+        client=chart.client,
+        server=chart.server,
+        patient=chart.patient,
+        user_id=call.context.user_id,
+        visit=visit_of(card, result),
+        hook=call.hook,
+        hook_instance=call.hook_instance,
+        topic=card.topic.id,
+        state=state_of(card),
+        evaluated_at=result.at.timestamp(),
+        recorded_at=time(),
+        versions=encode(versions).decode(),
+        card=encode(written).decode(),
+        snapshot=encode(
+            take_snapshot(card.topic, result, basis.assessor, basis.pinned_at)
+        ).decode(),
+    )

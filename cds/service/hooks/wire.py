@@ -1,0 +1,97 @@
+"""Cards in the shape that CDS Hooks gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from uuid import uuid4
+
+from fhir.resources.R4B.servicerequest import ServiceRequest
+
+from cds.cards import Card
+from cds.errors import InputError
+from cds.jsondata import Json, without_empty
+from cds.mapping.schema import Order
+from cds.scoring import Orderable
+from cds.service.hooks.calls import Context
+
+ASSESSMENTS, ALERT, ADVICE = "airway-cds.assessments", "airway-cds.alert", "airway-cds.advice"
+TOPIC_SYSTEM = "urn:airway-cds:topic"
+OVERRIDE_SYSTEM = "urn:airway-cds:override"
+OVERRIDE_REASONS = {
+    "already-addressed": "Already addressed",
+    "not-applicable": "Does not apply to this patient",
+    "data-wrong": "The chart data is wrong",
+    "patient-declined": "The patient declined",
+    "not-now": "Not a priority now",
+}
+_OVERRIDES = [
+    {"system": OVERRIDE_SYSTEM, "code": code, "display": display}
+    for code, display in OVERRIDE_REASONS.items()
+]
+
+
+class CardWriter:
+    def __init__(self, orders: Mapping[str, Order]) -> None:
+        self._drafts = {name: _draft(name, order) for name, order in orders.items()}
+
+    def write(self, card: Card, context: Context) -> Json:
+        scores, alerts = card.scores, card.alerts
+        lead = (scores or card.advice)[0].rule if card.advice else None
+        suggestions = [self._suggestion(each, context) for each in card.suggestions]
+        source: Json = {"label": "Airway CDS"}
+        if lead and lead.url:
+            source["url"] = lead.url
+        source["topic"] = {
+            "system": TOPIC_SYSTEM,
+            "code": card.topic.code,
+            "display": card.topic.label,
+        }
+        written = {
+            "uuid": str(uuid4()),
+            "summary": card.summary,
+            "indicator": card.indicator,
+            "detail": card.detail,
+            "source": source,
+            "overrideReasons": _OVERRIDES,
+        }
+        if suggestions:
+            # "any" is the only behaviour that Epic takes.
+            written |= {"suggestions": suggestions, "selectionBehavior": "any"}
+        extension: Json = {
+            ASSESSMENTS: [each.to_json() for each in scores],
+            ALERT: alerts[0].to_json() if alerts else None,
+            ADVICE: [each.to_json() for each in card.unscored if not each.is_alert],
+        }
+        extension = without_empty(**extension)
+        if extension:
+            written["extension"] = extension
+        return written
+
+    def _suggestion(self, order: Orderable, context: Context) -> Json:
+        resource = self._drafts[order.id] | {
+            "subject": {"reference": f"Patient/{context.patient_id}"}
+        }
+        if context.encounter_id:
+            resource["encounter"] = {"reference": f"Encounter/{context.encounter_id}"}
+        # Epic shows the action's description in place of the label.
+        action = {"type": "create", "description": order.label, "resource": resource}
+        return {"uuid": str(uuid4()), "label": order.label, "actions": [action]}
+
+
+def _draft(name: str, order: Order) -> Json:
+    """Built and validated once. A call only fills in the patient and the encounter."""
+    coding = without_empty(
+        system=order.code.system, code=order.code.code, display=order.code.display
+    )
+    fields = without_empty(
+        status="draft",
+        intent="proposal",
+        code={"coding": [coding], "text": order.label},
+        subject={"reference": "Patient/placeholder"},
+        note=order.caution and [{"text": order.caution}],
+    )
+    try:
+        draft: Json = ServiceRequest.model_validate(fields).model_dump(mode="json")
+    except ValueError as error:
+        raise InputError(f"orders.{name}: it makes no valid ServiceRequest: {error}") from None
+    return draft

@@ -1,0 +1,26 @@
+"""The parts that the routes share."""
+
+from __future__ import annotations
+
+from cds.service.auth.trust import Trust
+from cds.service.bedside.links import Links
+from cds.service.hooks.answering import Hooks
+from cds.service.hooks.calls import call_reader
+from cds.service.options import Options
+from cds.site import load_site
+from cds.store import Store
+
+
+class Service:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.site = site = load_site(options.config, options.checked_config)
+        self.public_url = str(site.config.public_url or options.address)
+        self.store = Store(options.database or site.config.database, site.folder)
+        self.trust = Trust(site, options, self.store, self.public_url)
+        key = options.signing_key or self.store.prepare()
+        self.links = Links(self.public_url, key, site.config.link_seconds)
+        searches = site.assessor.mappings.searches_by_hook
+        self.call_readers = {hook: call_reader(searches[hook]) for hook in searches}
+        deadline = options.deadline_seconds or site.config.deadline_seconds
+        self.hooks = Hooks(site, self.store, self.links, deadline)

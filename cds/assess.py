@@ -65,13 +65,12 @@ class Result(Verdict, kw_only=True):
     charted_facts: FactSource  # the same, as if no form had been filled in
 
     def to_json(self) -> Json:
-        unscored = [each for conclusion in self.shown for each in conclusion.unscored]
         return without_empty(
             patient=self.patient.id,
             at=instant(self.at),
             assessments=[each.to_json() for each in self.assessments.values()],
-            alerts=[each.to_json() for each in unscored if each.is_alert],
-            advice=[each.to_json() for each in unscored if not each.is_alert],
+            alerts=[each.to_json() for own in self.shown for each in own.alerts],
+            advice=[each.to_json() for own in self.shown for each in own.other_advice],
             gaps=self.everything_unread,
         )
 
@@ -98,9 +97,13 @@ class Assessor(Struct, frozen=True):
         visit_id: str | None = None,
         *,
         explain: bool = False,
+        live: bool = False,
     ) -> Evidence:
+        """`live` says that `at` is the time on our clock, and was not chosen."""
         chart = Chart(patient_id, pool, self.mappings.terms, self.clock, visit_id)
-        return Evidence(chart, at, self.mappings.selectors, self.mappings.units, explain)
+        return Evidence(
+            chart, at, self.mappings.selectors, self.mappings.units, explain=explain, live=live
+        )
 
     def assess(
         self, evidence: Evidence, hook: str = "patient-view", *, asking_cards: bool = True
@@ -178,7 +181,7 @@ def _gaps(evidence: Evidence) -> list[Gap]:
     gaps, visit = evidence.chart.all_gaps(), evidence.chart.named_visit and evidence.visit
     if visit and visit.reasons is None and all(gap.what != visit.ref for gap in gaps):
         gaps.append(Gap("Encounter", "this visit", "its Encounter was not found"))
-    return gaps
+    return gaps + evidence.ahead_of_the_clock
 
 
 def instant(at: datetime) -> str:

@@ -2,12 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
+from cds.advice.acute.inputs import BEDSIDE_QUESTIONS, EVERY_SERIES, UNEXPLAINED_VISIT
+from cds.advice.acute.safety import AsthmaSafety, CopdSafety
 from cds.decision import Conclusion, decide
-from cds.scoring import Assessment, Facts, Instrument
+from cds.instruments.inputs import ASTHMA_ATTACK, COPD_ATTACK, HOSPITAL_VISIT, IN_A_VISIT
+from cds.scoring import UNKNOWN, Advice, Assessment, Fact, Input, Instrument, KnownFacts, Topic
+
+# An acute score is taken to be for that disease's attack, in hospital.
+_ATTACKS = {
+    Topic.ACUTE_ASTHMA: (AsthmaSafety(), ASTHMA_ATTACK),
+    Topic.COPD_EXACERBATION: (CopdSafety(), COPD_ATTACK),
+}
+_IN_HOSPITAL = {
+    IN_A_VISIT.id: Fact(True),
+    HOSPITAL_VISIT.id: Fact(True),
+    UNEXPLAINED_VISIT.id: Fact(False),
+}
 
 
-def calculate(instrument: Instrument, facts: Facts) -> tuple[Assessment, Conclusion | None]:
-    """There is no conclusion when the instrument is not for the age given."""
+def further_inputs(instrument: Instrument) -> tuple[Input, ...]:
+    """An acute score takes the vital signs too, without which a low one gives no advice."""
+    return BEDSIDE_QUESTIONS if instrument.topic in _ATTACKS else ()
+
+
+def calculate(
+    instrument: Instrument, typed: Mapping[str, Fact]
+) -> tuple[Assessment, Conclusion | None]:
+    """There is no conclusion when the age is outside the instrument, and nothing is alarming."""
+    facts = KnownFacts(typed)
     assessment = instrument.calculate(facts)
-    advice = [instrument.worded(assessment)] if assessment.applies else []
+    advice: list[Advice] = [instrument.worded(assessment)] if assessment.applies else []
+    if instrument.topic in _ATTACKS:
+        rule, attack = _ATTACKS[instrument.topic]
+        series = {
+            each.id: each.with_answers(UNKNOWN, typed, instrument.id) for each in EVERY_SERIES
+        }
+        facts = KnownFacts({**typed, **series, **_IN_HOSPITAL, attack.id: Fact(True)})
+        safety = rule.advise(facts)
+        advice += [safety] if safety and (advice or safety.findings) else []
     return assessment, next(iter(decide(advice, facts, {})), None)

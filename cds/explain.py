@@ -11,13 +11,15 @@ from cds.cards.detail import fact_text
 from cds.chart.resource_types import RELATIVES
 from cds.evidence.evidence import Evidence
 from cds.jsondata import Json, without_empty
-from cds.scoring import DECEASED, Fact, Input, Rule, SetAside
+from cds.scoring import DECEASED, Fact, Input, Rule, Sample, SetAside
 from cds.scoring.assessment import fact_json
+from cds.wording import ago
 
 
 def explain(result: Result, evidence: Evidence, rules: Sequence[Rule]) -> Json:
     """The evidence must have been gathered with `explain`."""
     advised = {each.rule for conclusion in result.conclusions for each in conclusion.advice}
+    advised |= {rule for rule, assessment in result.assessments.items() if assessment.applies}
     by_rule, shown = {}, set[tuple[Input, Fact]]()
     for rule in sorted(rules, key=lambda rule: rule not in advised):
         own = evidence.facts_for(rule.id)
@@ -38,8 +40,21 @@ def explain(result: Result, evidence: Evidence, rules: Sequence[Rule]) -> Json:
 
 
 def _account(of: Input, fact: Fact) -> Json:
+    if fact.series:
+        readings = [_reading(of, each) for each in fact.series]
+        return without_empty(
+            text="; ".join(readings),
+            source=list(dict.fromkeys(each.source for each in fact.series)),
+            set_aside=to_builtins(list(fact.set_aside)),
+        )
     known = fact.value is not None or fact.unable
     text = fact_text(of, fact) if known else "unknown" + (f" ({fact.note})" if fact.note else "")
     return without_empty(
         text=text, **fact_json(of, fact), set_aside=to_builtins(list(fact.set_aside))
     )
+
+
+def _reading(of: Input, sample: Sample) -> str:
+    value = sample.note if sample.level is None else of.show(sample.value or sample.level)
+    when = ago(int(sample.minutes_ago)) if sample.minutes_ago >= 0 else "ahead of the clock"
+    return f"{value} ({when})"

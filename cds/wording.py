@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+LONGEST_SUMMARY = 139  # CDS Hooks wants fewer than 140 characters
+
 
 def listing(items: Iterable[str], last: str = "and") -> str:
     *most, final = items
@@ -31,3 +33,7 @@ def capital(text: str) -> str:
 def counted(number: int, noun: str) -> str:
     """Such as "1 patient" or "1,200 patients"."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def ago(minutes: int) -> str:
+    return f"{minutes} min ago" if minutes < 120 else f"{minutes // 60} h ago"

@@ -38,6 +38,16 @@ systems:
       - http://hl7.org/fhir/sid/icd-9
       - http://terminology.hl7.org/CodeSystem/icd9cm
       - http://mimic.mit.edu/fhir/mimic/CodeSystem/mimic-diagnosis-icd9
+  cpt:
+    uri: http://www.ama-assn.org/go/cpt
+    pattern: '\d{4}\w'
+    aliases: ["urn:oid:2.16.840.1.113883.6.12"]
+  hcpcs:
+    uri: https://www.cms.gov/Medicare/Coding/HCPCSReleaseCodeSets
+    pattern: '[A-Z]\d{4}'
+    aliases:
+      - urn:oid:2.16.840.1.113883.6.285
+      - http://www.cms.gov/Medicare/Coding/HCPCSReleaseCodeSets
   act-code:
     uri: http://terminology.hl7.org/CodeSystem/v3-ActCode
     pattern: '\w+'

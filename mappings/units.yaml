@@ -108,7 +108,11 @@ units:
     pounds: 0.45359237
     "[oz_av]": 0.028349523125
   kg/m2: {kg/m^2: 1, kg/m²: 1, kg.m-2: 1}
-  /min: {"{beats}/min": 1, "{beat}/min": 1, beats/min: 1, beats/minute: 1, beats per minute: 1, bpm: 1, 1/min: 1}
+  /min:
+    {"{beats}/min": 1, "{beat}/min": 1, beats/min: 1, beats/minute: 1, beats per minute: 1, bpm: 1, 1/min: 1,
+     "{breaths}/min": 1, "{breath}/min": 1, breaths/min: 1, breaths/minute: 1, breaths per minute: 1}
+  # Guidelines take 6.0 kPa as 45 mmHg, so the rounded factor keeps their limits the same in both.
+  mmHg: {"mm[Hg]": 1, torr: 1, kPa: 7.5}
   pH: {"[pH]": 1, units: 1, "1": 1}
   pack-years: {"{PackYears}": 1, "{pack-years}": 1, pack years: 1}
   10*9/L:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from cds.instruments.esex import INSTRUMENT as ESEX
 from cds.instruments.inputs import IN_HOSPITAL, RECENT_COPD_EXACERBATION
-from cds.scoring import AGE, Advice, Facts, Flag, Rule, Topic, Urgency
+from cds.scoring import AGE, Advice, Alternative, Facts, Flag, Rule, Topic, Urgency
 
 RECENT_ADMISSION = Flag(id="recent_copd_admission", label="exacerbation stay in the last 90 days")
 STABLE_AFTER = timedelta(days=90)
@@ -34,9 +34,10 @@ class AfterCopdAdmission(Rule):
         if ongoing:
             finding = "in hospital with an exacerbation"
             action = "Before discharge, offer pulmonary rehab and review treatment"
+            otherwise = "Before discharge, review treatment"
         else:
             finding = f"recent admission for an exacerbation ({admission.date})"
-            action = "Offer pulmonary rehab and review treatment"
+            action, otherwise = "Offer pulmonary rehab and review treatment", "Review treatment"
         instruction = f"Offer pulmonary rehabilitation and review treatment. {_when(facts)}"
         return Advice(
             rule=self,
@@ -46,6 +47,9 @@ class AfterCopdAdmission(Rule):
             instruction=instruction.rstrip(),
             facts={IN_HOSPITAL if ongoing else RECENT_ADMISSION: admission},
             orders=self.orders,
+            alternative=Alternative(
+                "pulmonary_rehab", otherwise, f"{otherwise}. {_when(facts)}".rstrip()
+            ),
         )
 
 

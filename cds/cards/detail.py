@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from cds.advice.acute.safety import Safety
 from cds.assess import Result
 from cds.chart.pool import Gap
 from cds.decision import Conclusion
 from cds.decision.questions import worth_asking
 from cds.scoring import UNKNOWN, Advice, Fact, Input, Score, Status, Urgency
 from cds.text import markdown
-from cds.wording import capital, listing
+from cds.wording import ago, capital, listing
 
 _MOST_GAPS = 8
 
@@ -23,7 +24,7 @@ def write_detail(conclusion: Conclusion, result: Result) -> str:
     hidden = [rule.name for rule in result.hidden_by_gaps if not conclusion.advice]
     already = list(map(markdown, conclusion.already_ordered))
     paragraphs = [
-        *map(_advice_line, conclusion.unscored),
+        *(_advice_lines(each) for each in conclusion.unscored if each.is_listed),
         *map(_lead_score, scores[:1]),
         "\n".join(_other_score(each, scores[0]) for each in shown[1:]),
         *conclusion.disagreements,
@@ -37,11 +38,15 @@ def write_detail(conclusion: Conclusion, result: Result) -> str:
         f"**Not checked:** {listing(map(str, result.failures))}." if result.failures else None,
         f"So it is not known whether {listing(hidden, 'or')} applies." if hidden else None,
         (limits := _limits(shown)) and f"*{limits}*",
+        conclusion.closing,
     ]
     return "\n\n".join(filter(None, paragraphs))
 
 
-def _advice_line(advice: Advice) -> str:
+def _advice_lines(advice: Advice) -> str:
+    if isinstance(advice, Safety):
+        lines = [f"- **{capital(each.text)}.** {each.action}." for each in advice.findings]
+        return "\n\n".join(filter(None, ["\n".join(lines), advice.instruction]))
     said = advice.instruction or (advice.action and f"{advice.action}.")
     return f"**{capital(advice.finding)}.** {said} {advice.rule.caveat}".rstrip()
 
@@ -66,13 +71,9 @@ def fact_text(of: Input, fact: Fact) -> str:
     """Plain text, such as "250 m (2024-05-16)"."""
     value = "unable to complete" if fact.value is None else of.show(fact.value)
     by = fact.author and f"answered by {fact.author[:80]}"
-    when = fact.date if fact.minutes_ago is None else f"{fact.date}, {_ago(fact.minutes_ago)}"
+    when = fact.date if fact.minutes_ago is None else f"{fact.date}, {ago(fact.minutes_ago)}"
     asides = filter(None, [when, by, fact.note, fact.assumed and f"assumed: {fact.assumed}"])
     return f"{value} ({aside})" if (aside := "; ".join(asides)) else value
-
-
-def _ago(minutes: int) -> str:
-    return f"{minutes} min ago" if minutes < 120 else f"{minutes // 60} h ago"
 
 
 def _input_line(pair: tuple[Input, Fact]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from copy import copy
+from math import inf
 from typing import Any, TypeVar
 
 from cds.chart.fields import Fields
@@ -54,11 +55,15 @@ class Chart:
         unanswered.readings = Readings(self.fields, self.records(OBSERVATIONS))
         return unanswered
 
-    def gaps(self, kind: str, concepts: Collection[str] | None = None) -> list[Gap]:
+    def gaps(
+        self, kind: str, concepts: Collection[str] | None = None, since: float = -inf
+    ) -> list[Gap]:
         """What could not be read of a type of resource, where it could hide these concepts."""
         if not self._gaps:
             return []
-        gaps = [gap for gap in self._gaps if gap.resource_type == kind]
+        gaps = [
+            gap for gap in self._gaps if gap.resource_type == kind and gap.complete_since > since
+        ]
         if concepts is None:
             return gaps
         return [g for g in gaps if g.concepts is None or not g.concepts.isdisjoint(concepts)]

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
+from math import inf
 
 from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
 from cds.chart.conditions import Condition, read_condition
-from cds.chart.datatypes import CodeableConcept, Datatype, Reference, read_references, reader
+from cds.chart.datatypes import (
+    CodeableConcept,
+    Datatype,
+    Period,
+    Reference,
+    read_references,
+    reader,
+)
 from cds.chart.fields import APART, Fields, Meanings, Record, kinds, refuse_modifiers
 from cds.chart.resources import UNREADABLE, Resource, decode_resources
 from cds.chart.terms import Coded
-from cds.chart.times import Moment
+from cds.chart.times import Clock, Moment
 
 _VOID = {"entered-in-error": "entered in error", "cancelled": "cancelled"}
 
@@ -42,6 +51,8 @@ class Role(Enum):
 class ListedDiagnosis(Struct, frozen=True):
     role: Role
     target: str | Condition | None  # a reference, or a contained Condition
+    rank: int | None = None
+    is_reason_reference: bool = False
 
 
 class Phase(Struct, frozen=True):
@@ -52,6 +63,7 @@ class Phase(Struct, frozen=True):
 
 class Encounter(Record, gc=False):
     status: str = ""
+    resource: Resource | None = None
     start: Moment | None = None
     end: Moment | None = None
     setting: CareSetting | None = None  # None when the class is not mapped
@@ -66,7 +78,7 @@ class Encounter(Record, gc=False):
 class _Diagnosis(Datatype, frozen=True):
     condition: Reference = Reference()
     use: CodeableConcept = CodeableConcept()
-    rank: int = 1
+    rank: int | None = None
 
 
 class _ClassHistory(Struct):
@@ -74,6 +86,13 @@ class _ClassHistory(Struct):
     period: Raw = field(default_factory=Raw)
 
 
+class _Whereabouts(Datatype, frozen=True):
+    location: Reference = Reference()
+    status: str | None = None
+    period: Period = Period()
+
+
+_read_whereabouts = reader(list[_Whereabouts], list[_Whereabouts]())
 _read_diagnoses = reader(list[_Diagnosis], list[_Diagnosis]())
 _read_history = reader(list[_ClassHistory], list[_ClassHistory]())
 
@@ -86,7 +105,7 @@ def read_encounters(resources: list[Resource], fields: Fields) -> list[Encounter
 
 
 def _read(resource: Resource, kind: Encounter, fields: Fields) -> Encounter:
-    encounter = replace(kind, ref=resource.ref, status=str(resource.status))
+    encounter = replace(kind, ref=resource.ref, status=str(resource.status), resource=resource)
     if void := _VOID.get(encounter.status):
         encounter.problem, encounter.unreadable = void, False
     elif whose := fields.whose(resource):
@@ -142,9 +161,44 @@ def _diagnoses(resource: Resource, fields: Fields) -> list[ListedDiagnosis]:
     }
     for condition in contained.values():
         condition.ref = resource.ref
-    listed = [(Role.REASON, each) for each in read_references(resource.reason_reference)]
+
+    def target(reference: Reference) -> str | Condition | None:
+        ref = fields.pool.resolve(reference, "Condition")
+        return contained.get(ref or "", ref)
+
+    listed = [
+        ListedDiagnosis(Role.REASON, target(each), is_reason_reference=True)
+        for each in read_references(resource.reason_reference)
+    ]
     for each in _read_diagnoses(resource.diagnosis):
-        role = Role.REASON if each.rank <= 1 else Role.SECONDARY
-        listed.append((Role.COMORBIDITY if "CM" in each.use.codes else role, each.condition))
-    targets = ((role, fields.pool.resolve(reference, "Condition")) for role, reference in listed)
-    return [ListedDiagnosis(role, contained.get(target or "", target)) for role, target in targets]
+        role = Role.REASON if (each.rank or 1) <= 1 else Role.SECONDARY
+        role = Role.COMORBIDITY if "CM" in each.use.codes else role
+        listed.append(ListedDiagnosis(role, target(each.condition), each.rank))
+    return listed
+
+
+def present_locations(encounter: Resource, clock: Clock, now: float) -> list[Reference]:
+    """Where it says that the patient is. May raise any of UNREADABLE."""
+    listed, present = _read_whereabouts(encounter.location), []
+    for each in listed:
+        start, end = clock.read(each.period.start), clock.read(each.period.end)
+        if each.status in ("planned", "reserved") or (start and start.earliest > now):
+            continue
+        # In a list with neither times nor statuses, any of them may have been left.
+        is_dated = each.status == "active" or start or len(listed) == 1
+        if end.latest > now if end else each.status != "completed" and is_dated:
+            present.append((start.earliest if start else -inf, each.location))
+    last = max((start for start, _ in present), default=None)
+    return [location for start, location in present if start == last]
+
+
+def kinds_of_place(encounter: Encounter, fields: Fields, now: float) -> set[str]:
+    """The concepts of its types, its service and its present Location."""
+    coded = list(encounter.types)
+    if resource := encounter.resource:
+        with suppress(*UNREADABLE):
+            coded.append(fields.coded[bytes(resource.service_type)])
+            for reference in present_locations(resource, fields.clock, now):
+                if location := fields.pool.follow(reference, "Location", resource):
+                    coded += fields.coded_list[bytes(location.type)]
+    return {concept for each in coded for concept in each.concepts}

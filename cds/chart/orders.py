@@ -10,8 +10,10 @@ _OPEN = ("draft", "active", "on-hold")
 
 
 class OpenOrder(Record, gc=False):
+    is_draft: bool
     concepts: frozenset[str] = frozenset()
     written: Moment | None = None
+    encounter: str | None = None
 
 
 def read_open_orders(resources: list[Resource], fields: Fields) -> list[OpenOrder]:
@@ -19,10 +21,11 @@ def read_open_orders(resources: list[Resource], fields: Fields) -> list[OpenOrde
 
 
 def _read(request: Resource, fields: Fields) -> OpenOrder:
-    order = OpenOrder(request.ref, fields.whose(request), False)
+    order = OpenOrder(request.ref, fields.whose(request), False, request.status == "draft")
     try:
         order.concepts = fields.coded[bytes(request.code)].concepts
         order.written = fields.clock.read(request.authored_on)
+        order.encounter = fields.encounter[bytes(request.encounter)]
         refuse_modifiers(request)
     except UNREADABLE as error:
         order.fail(error)

@@ -6,18 +6,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import MutableMapping
 from contextlib import suppress
+from math import inf
 from typing import Any
 from urllib.parse import unquote
 
 from msgspec import Struct
 
 from cds.chart.datatypes import Reference, read_identifiers, read_meta, read_reference
-from cds.chart.resources import UNREADABLE, Entry, Observation, Resource, present
+from cds.chart.resources import UNREADABLE, Entry, Observation, Resource, decode_resources, present
 from cds.chart.searchsets import Page
 from cds.chart.times import Clock
 
 # The types that other resources point at.
-_TARGETS = frozenset({"Patient", "Encounter", "Condition", "Medication"})
+_TARGETS = frozenset({"Patient", "Encounter", "Condition", "Medication", "Location", "Specimen"})
 _URL = re.compile(r"(?:(https?://.+)/)?([A-Z][A-Za-z]+/[^/?]+)(?:/_history/[^/]*)?")
 _DSTU2_TYPES = ("MedicationOrder", "DiagnosticOrder", "Conformance")
 _FAMILY_AS_LIST = re.compile(rb'"family"\s*:\s*\[')
@@ -31,6 +32,7 @@ class Gap(Struct, frozen=True):
     why: str
     concepts: frozenset[str] | None = None  # those that it could hide; None is any
     partial: bool = True  # some of it arrived, so what did arrive may not be the latest
+    complete_since: float = inf  # it hides nothing from this time on
 
     def __str__(self) -> str:
         return f"{self.what} ({self.why})"
@@ -44,6 +46,7 @@ class Pool:
         self.gaps: list[Gap] = []
         self.junk = 0  # entries that held something other than a resource
         self.bases: dict[str, str] = {}  # Patient/id: the server that it is known to be on
+        self._by_ref: dict[str, dict[str, Resource]] = {}
         self._identifiers: dict[tuple[str, str], str] | None = None
 
     def add(self, resource: Resource) -> None:
@@ -98,6 +101,16 @@ class Pool:
             # The same id on another server is someone else.
             return url if base and (self.bases.get(ref) or base) != base else ref
         return url if url[0] == "#" else f"{expected}/{url.removeprefix('urn:uuid:')}"
+
+    def follow(self, reference: Reference, kind: str, holder: Observation) -> Resource | None:
+        """The resource that a reference names, in the pool or contained. May raise UNREADABLE."""
+        ref = self.resolve(reference, kind)
+        for inner in (holder.contained and decode_resources(holder.contained)) or ():
+            if ref == f"#{inner.id}":
+                return inner
+        if kind not in self._by_ref:
+            self._by_ref[kind] = {each.ref: each for each in self.current(kind)}
+        return self._by_ref[kind].get(ref or "")
 
     def owner(self, resource: Resource) -> str | None:
         """The patient that a resource is about, if it can be told."""

@@ -34,6 +34,12 @@ class Reading(Record, gc=False):
         return bool(self.resource.resource_type == "QuestionnaireResponse")
 
     @property
+    def questionnaire(self) -> str:
+        """The id of the rule whose form it was answered in."""
+        address = self.resource.questionnaire if isinstance(self.resource, Resource) else None
+        return str(address or "").removeprefix(QUESTIONNAIRE_PREFIX).partition("|")[0]
+
+    @property
     def author(self) -> str | None:
         with suppress(*UNREADABLE):
             if isinstance(self.resource, Resource):
@@ -131,6 +137,27 @@ class Readings:
                 for resource in resources
             ]
         return self._read[concept]
+
+    def since(self, concept: str, time: float) -> Iterator[Reading]:
+        """Less those known to be from before a time, of which only the time is read."""
+        for index in self._indexes:
+            for coded, resources, part in index.groups.get(concept, ()):
+                for resource in resources:
+                    try:
+                        when = self._when(resource)
+                    except UNREADABLE:
+                        when = None
+                    if when is None or when.latest >= time:
+                        yield self._reading(coded, resource, part or resource)
+
+    def specimen(self, reading: Reading) -> tuple[frozenset[str], str]:
+        """The concepts of its type, and how the reference to it is labelled."""
+        with suppress(*UNREADABLE):
+            reference = read_reference(reading.resource.specimen)
+            found = self._fields.pool.follow(reference, "Specimen", reading.resource)
+            kind = self._fields.coded[bytes(found.type)] if found else Coded()
+            return kind.concepts, reference.display or ""
+        return frozenset(), ""
 
     def holds_any(self, concepts: Iterable[str]) -> bool:
         return not self._concepts.isdisjoint(concepts)

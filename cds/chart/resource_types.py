@@ -16,6 +16,7 @@ from cds.chart.encounters import read_encounters
 from cds.chart.fields import Fields
 from cds.chart.medications import read_prescriptions
 from cds.chart.orders import read_open_orders
+from cds.chart.procedures import read_procedures
 from cds.chart.readings import index_answers, index_observations
 from cds.chart.relatives import read_relatives
 from cds.chart.resources import Resource
@@ -30,6 +31,7 @@ class ResourceType(Struct, Generic[T], frozen=True, eq=False):
     what: str  # how a card names that search
     read: Callable[[list[Resource], Fields], T]
     patient_field: str = "subject"
+    by_code: bool = False  # its search names the codes that are needed
     counted: bool = False  # one that cannot be read may be a stay that would have counted
 
     def __post_init__(self) -> None:
@@ -51,6 +53,11 @@ OPEN_ORDERS = ResourceType("ServiceRequest", "orders", "the open orders", read_o
 PRESCRIPTIONS = ResourceType(
     "MedicationRequest", "medications", "the prescriptions", read_prescriptions
 )
+PROCEDURES = ResourceType(
+    "Procedure", "procedures", "the procedures", read_procedures, by_code=True
+)
 
+# These belong to no patient. A chart holds those that its resources refer to.
+REFERRED_TYPES = ("Medication", "Location", "Specimen")
 CHART_TYPES = tuple(RESOURCE_TYPES)
 COUNTED_TYPES = tuple(name for name, each in RESOURCE_TYPES.items() if each.counted)

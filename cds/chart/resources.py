@@ -55,6 +55,8 @@ class Observation(Struct, gc=False, rename="camel"):
     value_string: Any = None
     value_range: Raw = _ABSENT
     value_coding: Raw = _ABSENT
+    specimen: Raw = _ABSENT
+    contained: Raw = _ABSENT
     modifier_extension: Raw = _ABSENT
     issue: Raw = _ABSENT  # of the OperationOutcome that may come with any search
 
@@ -82,7 +84,6 @@ class Resource(Observation, gc=False):
     type: Raw = _ABSENT
     period: Raw = _ABSENT
     reason_code: Raw = _ABSENT
-    contained: Raw = _ABSENT
 
     # Condition
     clinical_status: Raw = _ABSENT
@@ -101,6 +102,12 @@ class Resource(Observation, gc=False):
     reason_reference: Raw = _ABSENT
     diagnosis: Raw = _ABSENT
     part_of: Raw = _ABSENT
+    service_type: Raw = _ABSENT
+    location: Raw = _ABSENT
+
+    # Procedure
+    performed_date_time: Any = None
+    performed_period: Raw = _ABSENT
 
     # Patient
     name: Raw = _ABSENT

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import Any
 
 from msgspec import Struct
 
 from cds.chart.datatypes import Datatype, Issue, read_issues, reader
 from cds.chart.resources import UNREADABLE, Resource, is_type_name
+from cds.chart.times import Clock
 
 _OUTCOME = "OperationOutcome"
 _EPIC_NO_RESULTS = "4101"
@@ -52,6 +54,23 @@ class Page(Struct):
     @property
     def matches(self) -> int:
         return sum(map(len, self.by_type.values())) - len(self.by_type.get(_OUTCOME, ()))
+
+
+def newest_first_since(page: Page) -> float:
+    """The time from which a first page is known to hold every Observation, or infinity.
+
+    A server names the parameters that it used in its self link. The order is checked as well.
+    """
+    try:
+        links = [
+            each.url or "" for each in _read_links(page.bundle.link) if each.relation == "self"
+        ]
+        found = [Clock().read(each.effective_date_time) for each in page.by_type["Observation"]]
+    except (*UNREADABLE, KeyError):
+        return inf
+    times = [each.latest for each in found if each]
+    is_sorted = any("_sort=-date" in link for link in links) and times == sorted(times)[::-1]
+    return times[-1] + 1 if is_sorted and len(times) == len(found) and not page.lost else inf
 
 
 def shortfall(pages: list[Page], *, check_total: bool = True) -> str | None:

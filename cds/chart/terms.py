@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Struct
 
@@ -34,14 +34,17 @@ class Terms:
         concepts: Mapping[tuple[str, str], frozenset[str]],
         aliases: Mapping[str, str],
         vetoes: Mapping[str, frozenset[str]],
+        padded: Collection[str] = (),
     ) -> None:
         """`aliases` takes every spelling of a standard system to the URI that `concepts` uses.
 
-        `vetoes` takes a concept to those that it cancels in the same CodeableConcept.
+        `vetoes` takes a concept to those that it cancels in the same CodeableConcept. `padded`
+        has the systems whose short codes are filled out with an X.
         """
         self._concepts = concepts
         self._aliases = aliases
         self._vetoes = vetoes
+        self._padded = padded
 
     def standard(self, coding: Coding) -> str | None:
         """The URI of the standard system that a coding is in."""
@@ -59,6 +62,8 @@ class Terms:
                 found.add(recorded_as(code))
             elif system == ANSWER_SYSTEM:
                 answer = code
+            if standard in self._padded:
+                code = code.upper().rstrip("X-").removesuffix(".")
             if concepts := self._concepts.get((standard or system, code)):
                 found |= concepts
                 codes.append(code)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import click
 
-from cds.calculator import calculate
+from cds.calculator import calculate, further_inputs
 from cds.cli.options import json_option
 from cds.cli.output import heading, paragraph, print_json, table
 from cds.decision import Conclusion
 from cds.errors import InputError
+from cds.jsondata import without_empty
 from cds.registry import find_instrument
 from cds.scoring import Assessment, Instrument, Status
 
@@ -31,9 +32,10 @@ def command(instrument: str, values: tuple[str, ...], as_json: bool) -> None:
         if typed.setdefault(name, text) != text:
             raise InputError(f"{name} is given twice, with different values")
     found = find_instrument(instrument)
-    assessment, conclusion = calculate(found, found.parse(typed))
+    assessment, conclusion = calculate(found, found.parse(typed, further_inputs(found)).by_id)
     if as_json:
-        print_json(assessment.to_json())
+        alerts = [each.to_json() for each in conclusion.alerts] if conclusion else []
+        print_json(assessment.to_json() | without_empty(alerts=alerts))
     else:
         _describe(found, assessment, conclusion)
 
@@ -41,7 +43,12 @@ def command(instrument: str, values: tuple[str, ...], as_json: bool) -> None:
 def _describe(
     instrument: Instrument, assessment: Assessment, conclusion: Conclusion | None
 ) -> None:
-    if conclusion is None:
+    alerts = conclusion.alerts if conclusion else []
+    for alert in alerts:
+        for place, instruction in enumerate(alert.instructions):
+            heading(instruction if place else f"{alert.urgency.indicator.upper()}: {instruction}")
+        click.echo()
+    if conclusion is None or not assessment.applies:
         heading(f"{instrument.name} does not apply: {assessment.reason}.")
         return
     if assessment.status is Status.INSUFFICIENT:
@@ -51,8 +58,10 @@ def _describe(
         possible = f"{score.score_text}: {assessment.bands_text}"
         narrowed = score.worth_showing and assessment.informative
         heading(f"{score.headline if narrowed else possible} ({assessment.status})")
-        for sentence in filter(None, (score.risk_text, *score.remarks, *conclusion.instructions)):
+        for sentence in filter(None, (score.risk_text, *score.remarks, *score.instructions)):
             paragraph(sentence)
+    if conclusion.closing:
+        paragraph(conclusion.closing)
     click.echo()
     rows = []
     for each in dict.fromkeys((*assessment.missing, *instrument.scored_inputs)):
@@ -63,6 +72,9 @@ def _describe(
         else:
             needed = each in assessment.missing
             rows.append((each.id, f"missing: {each.accepts}" if needed else "not needed"))
+    for each in further_inputs(instrument):
+        value = assessment.fact(each).value
+        rows.append((each.id, f"not given: {each.accepts}" if value is None else each.show(value)))
     table(rows)
     click.echo()
     paragraph(f"{instrument.limits} {instrument.caveat}")

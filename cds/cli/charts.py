@@ -39,11 +39,12 @@ def charts_from_server(
     from cds.fhir.client import FhirServer
     from cds.fhir.fetch import ChartUnavailableError, Subject, assemble
 
+    mappings = site.assessor.mappings
     for patient_id in (each.removeprefix("Patient/") for each in patient_ids):
         server = FhirServer(BaseUrl(base), token, SECONDS_A_PATIENT)
         try:
             pool = assemble(
-                site.assessor.mappings.searches, Subject(patient_id, None, at), {}, server
+                mappings.searches, mappings.terms, Subject(patient_id, None, at), {}, server
             )
         except ChartUnavailableError as error:
             if not skip:

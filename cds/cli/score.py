@@ -53,7 +53,7 @@ def command(
     )
     for chart in charts:
         evidence = assessor.gather(
-            chart.patient_id, chart.pool, when, chart.visit_id, explain=explained
+            chart.patient_id, chart.pool, when, chart.visit_id, explain=explained, live=not at
         )
         result = assessor.assess(evidence)
         if as_json:
@@ -79,11 +79,14 @@ def _print_result(result: Result) -> None:
     if not cards:
         for gap in result.gaps:
             paragraph(f"Could not be read: {gap}")
+    for each in result.conclusions:
+        if each.withheld:
+            paragraph(f"Withheld: {each.topic.label}, since {each.withheld}.")
     outside: dict[str, list[str]] = {}
     for assessment in result.assessments.values():
         if assessment.reason:
             outside.setdefault(assessment.reason, []).append(assessment.instrument_id)
-    click.echo("Not applicable:" if cards else "No card. Nothing applies:")
+    click.echo("Not applicable:" if result.conclusions else "No card. Nothing applies:")
     for reason, names in outside.items():
         paragraph(f"{', '.join(names)}: {reason}", "  - ")
 

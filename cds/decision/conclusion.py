@@ -14,8 +14,13 @@ class Conclusion(Struct, frozen=True, kw_only=True, eq=False):
     action: str  # alone, in a few words
     # The lead comes first. An action or instruction that may not be given has been emptied.
     advice: list[Advice] = []
+    closing: str = ""  # the last thing said
     questions: list[Input] = []  # most useful first
     deciding_questions: list[Input] = []  # those that could change what is advised
+    bedside_questions: list[Input] = []  # those that could reveal danger, whatever the scores
+    on_oxygen: bool = False  # so nothing may ask for a value on room air
+    may_reassure: bool = True  # a low risk may be drawn, or shown as good
+    follows_an_attack: bool = False  # or a discharge, or the patient is in danger
     disagreements: list[str] = []
     suggestions: list[Orderable] = []
     already_ordered: list[str] = []
@@ -38,14 +43,19 @@ class Conclusion(Struct, frozen=True, kw_only=True, eq=False):
         return [each for each in self.unscored if each.is_alert]
 
     @property
+    def other_advice(self) -> list[Advice]:
+        """As JSON lists it: that which is neither a score nor an alert."""
+        return [each for each in self.unscored if each.is_listed and not each.is_alert]
+
+    @property
     def shown_scores(self) -> list[Score]:
         return shown_among(self.scores)
 
     @property
     def instructions(self) -> list[str]:
         """What to do, in full: that of each rule with no score, then that of the leading score."""
-        given = (each.instruction for each in (*self.unscored, *self.scores[:1]))
-        return list(dict.fromkeys(filter(None, given)))
+        given = (text for each in (*self.unscored, *self.scores[:1]) for text in each.instructions)
+        return list(dict.fromkeys(filter(None, (*given, self.closing))))
 
 
 def shown_among(scores: list[Score]) -> list[Score]:

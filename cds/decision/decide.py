@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from cds.advice.acute.inputs import BEDSIDE_QUESTIONS
+from cds.advice.acute.safety import Safety
 from cds.decision.conclusion import Conclusion, shown_among
 from cds.decision.questions import deciding_questions, worth_asking
+from cds.decision.situation import SITUATION_INPUTS, Situation
 from cds.decision.suggestions import suggest
 from cds.decision.summary import next_step, summarize
 from cds.scoring import Advice, Facts, Flag, Input, Orderable, Score, Topic, Urgency
@@ -15,11 +18,11 @@ from cds.scoring.topics import CHART_GAPS
 from cds.wording import listing
 
 AIRWAY_ILLNESS = Flag(id="airway_illness", label="asthma, COPD or wheeze")
-DECISION_INPUTS: tuple[Input, ...] = (AIRWAY_ILLNESS,)
+DECISION_INPUTS: tuple[Input, ...] = (AIRWAY_ILLNESS, *SITUATION_INPUTS)
 
 
 def decide(
-    advice: Iterable[Advice],
+    advice: Sequence[Advice],
     facts: Facts,
     orders: Mapping[str, Orderable],
     *,
@@ -32,13 +35,15 @@ def decide(
     `hidden_by_gaps` says that a rule may apply in a part of the chart that could not be read.
     Without `asking_cards`, a topic that could only ask for data is withheld.
     """
-    by_topic: dict[Topic, list[Advice]] = {}
-    for each in sorted(advice, key=_precedence):
-        by_topic.setdefault(each.rule.topic, []).append(each)
     conclusions = []
-    for topic, own in by_topic.items():
-        withheld = "" if asking_cards or any(map(_is_news, own)) else "it would only ask for data"
-        conclusions.append(_conclude(topic, own, facts, orders, withheld))
+    if advice:
+        situation = Situation(advice, facts, orders)
+        for topic, own in _by_topic(advice, situation).items():
+            allowed = [each for each in own if not situation.why_withheld(each)]
+            withheld = "" if allowed else situation.why_withheld(own[0])
+            if not withheld and not asking_cards and not any(map(_is_news, allowed)):
+                withheld = "it would only ask for data"
+            conclusions.append(_conclude(topic, allowed or own, situation, withheld))
     if all(each.withheld for each in conclusions):
         # Silence would read as "nothing applies", when in truth we could not tell.
         if rules_failed:
@@ -48,10 +53,24 @@ def decide(
     return sorted(conclusions, key=_card_order)
 
 
+def _by_topic(advice: Iterable[Advice], situation: Situation) -> dict[Topic, list[Advice]]:
+    """The lead comes first. There is one acute card at most, on the safety rule's topic."""
+    acute = situation.safety and situation.safety.rule.topic
+    by_topic: dict[Topic, list[Advice]] = {}
+    for each in sorted(map(situation.adapted, advice), key=_precedence):
+        if each.finding:
+            acute = acute or (each.rule.topic if each.rule.topic.acute else None)
+            topic = acute if acute and each.rule.topic.acute else each.rule.topic
+            by_topic.setdefault(topic, []).append(each)
+    return by_topic
+
+
 def _precedence(advice: Advice) -> tuple[object, ...]:
     """An alert leads. Otherwise the most urgent does, and among those the one that says most."""
     rule = advice.rule
     in_support = rule.supporting and advice.urgency is Urgency.ROUTINE
+    if not advice.is_listed:
+        return True, 1, True, True, (), rule.rank  # it leads only a card with nothing else on it
     if isinstance(advice, Score):
         says_least = (not advice.worth_showing, advice.gives_way)
         return True, -advice.urgency, in_support, True, says_least, rule.rank
@@ -72,20 +91,29 @@ def _is_news(advice: Advice) -> bool:
 
 
 def _conclude(
-    topic: Topic, advice: list[Advice], facts: Facts, orders: Mapping[str, Orderable], withheld: str
+    topic: Topic, advice: list[Advice], situation: Situation, withheld: str
 ) -> Conclusion:
-    deciding = deciding_questions(advice)
-    questions = worth_asking(advice)
-    suggestions, already_ordered = suggest(advice, facts, orders)
+    deciding, questions = deciding_questions(advice), worth_asking(advice)
+    suggestions, already_ordered = suggest(advice, situation)
     scores = [each for each in advice if isinstance(each, Score)]
+    summary, action = summarize(topic, advice), next_step(advice[0], deciding or questions)
+    if situation.end_of_life and not advice[0].is_alert:
+        action = advice[0].action
+    at_the_bedside = situation.safety and situation.needs_vital_signs(topic)
+    safety = next((each for each in advice if isinstance(each, Safety)), None)
     return Conclusion(
         topic=topic,
         urgency=max(each.urgency for each in advice),
-        summary=summarize(topic, advice),
-        action=next_step(advice[0], deciding or questions),
-        advice=[each if _may_advise(each, advice) else _silenced(each) for each in advice],
+        summary=summary,
+        action=action,
+        advice=_one_risk_of_death([_beside(advice[0], each, situation) for each in advice]),
+        closing=safety.closing if safety else "",
         questions=questions,
         deciding_questions=deciding,
+        bedside_questions=list(BEDSIDE_QUESTIONS) if at_the_bedside else [],
+        on_oxygen=bool(situation.safety and situation.safety.on_oxygen),
+        may_reassure=situation.may_reassure(topic) and not advice[0].is_alert,
+        follows_an_attack=situation.follows_an_attack(topic, advice),
         disagreements=list(_disagreements(shown_among(scores))),
         suggestions=suggestions,
         already_ordered=already_ordered,
@@ -93,20 +121,27 @@ def _conclude(
     )
 
 
-def _may_advise(advice: Advice, beside: Sequence[Advice]) -> bool:
+def _beside(lead: Advice, advice: Advice, situation: Situation) -> Advice:
     """Beside an alert there is no room for reassurance, and beside a critical one, for anything."""
     if advice.is_alert:
-        return True
-    if isinstance(advice, Score) and not advice.assessment.decided:
-        return False
-    lead = beside[0]
-    if lead.is_alert:
-        return lead.urgency is not Urgency.CRITICAL and advice.urgency > Urgency.ROUTINE
-    return True
+        return advice
+    is_open = isinstance(advice, Score) and not advice.assessment.decided
+    # A low acute score has had its advice replaced by a warning already.
+    reassures = advice.urgency is Urgency.ROUTINE and situation.may_reassure(advice.rule.topic)
+    outranked = lead.urgency is Urgency.CRITICAL or situation.end_of_life or reassures
+    if is_open or (lead.is_alert and outranked):
+        return replace(advice, action="", instruction="")
+    return advice
 
 
-def _silenced(advice: Advice) -> Advice:
-    return replace(advice, action="", instruction="")
+def _one_risk_of_death(advice: list[Advice]) -> list[Advice]:
+    """Scores with different horizons and cohorts read as contradicting each other."""
+    shown = shown_among([each for each in advice if isinstance(each, Score)])
+    further = [each for each in shown if each.rule.mortality and each.risk_text][1:]
+    return [
+        replace(each, risk_text="") if any(each is other for other in further) else each
+        for each in advice
+    ]
 
 
 def _disagreements(shown: Sequence[Score]) -> Iterator[str]:

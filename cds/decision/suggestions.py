@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cds.decision.questions import deciding_questions
-from cds.scoring import Advice, Facts, Input, Orderable, Score
+from cds.decision.situation import Situation
+from cds.scoring import Advice, Input, Orderable, Score
 
 _MOST_TESTS = 3
 
 
-def suggest(
-    advice: Sequence[Advice], facts: Facts, orders: Mapping[str, Orderable]
-) -> tuple[list[Orderable], list[str]]:
-    """The suggestions, and the names of those that have been ordered already."""
+def suggest(advice: Sequence[Advice], situation: Situation) -> tuple[list[Orderable], list[str]]:
+    """The suggestions, and the names and dates of those that have been ordered already."""
+    orders = situation.orders
     advised = [orders[name] for each in advice for name in each.orders if name in orders]
     tests = dict.fromkeys(
         order
@@ -23,8 +23,8 @@ def suggest(
     )
     suggestions, already_ordered = [], []
     for order in dict.fromkeys([*advised, *list(tests)[:_MOST_TESTS]]):
-        if facts[order.placed].value:
-            already_ordered.append(order.name)
+        if (placed := situation.facts[order.placed]).value:
+            already_ordered.append(f"{order.name} ({placed.date})" if placed.date else order.name)
         else:
             suggestions.append(order)
     return suggestions, already_ordered

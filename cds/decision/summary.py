@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from cds.decision.questions import deciding_questions
 from cds.scoring import Advice, Input, Score, Topic, Urgency
-from cds.wording import capital, listing
+from cds.wording import LONGEST_SUMMARY, capital, listing
 
-LONGEST = 139
 _NOTHING_TO_GO_ON = "Use clinical judgement"
 
 
@@ -16,11 +15,12 @@ def summarize(topic: Topic, advice: Sequence[Advice]) -> str:
     """The fullest wording that fits. The advice that leads comes first."""
     lead, scores = advice[0], [each for each in advice if isinstance(each, Score)]
     wordings = _wordings(scores) if isinstance(lead, Score) else [(lead.finding, lead.action)]
+    heading = lead.heading or topic.label
     for finding, action in wordings:
-        if len(summary := f"{topic.label}: {finding}. {action}.") <= LONGEST:
+        if len(summary := f"{heading}: {finding}. {action}.") <= LONGEST_SUMMARY:
             return summary
-    room = LONGEST - len(f"{topic.label}: … {action}.")
-    return f"{topic.label}: {finding[: max(room, 0)]}… {action}."[:LONGEST]
+    room = LONGEST_SUMMARY - len(f"{heading}: … {action}.")
+    return f"{heading}: {finding[: max(room, 0)]}… {action}."[:LONGEST_SUMMARY]
 
 
 def next_step(lead: Advice, questions: Sequence[Input]) -> str:
@@ -49,7 +49,10 @@ def _wordings(scores: Sequence[Score]) -> Iterator[tuple[str, str]]:
         yield from ((lead.finding, f"To settle it, {ask}") for ask in asks)
         action = capital(asks[-1])
     else:
-        action = max(assessment.bands, key=lambda band: band.urgency).action
+        # Nothing could settle it, so the worst band has the say, unless that is for a referral.
+        worst = max(assessment.bands, key=lambda band: band.urgency)
+        action = worst.alternative.action if worst.alternative else worst.action
+        action = _NOTHING_TO_GO_ON if worst.urgency < Urgency.ACT else action
     yield lead.finding, action
     yield f"{assessment.bands_text} ({instrument.name})", action
 

@@ -65,6 +65,7 @@ class Workspace:
             (s for s in card.get("suggestions", ()) if s["uuid"] == suggestion_id), None
         ):
             order = {**accepted["actions"][0]["resource"], "id": str(uuid4())}
+            order["authoredOn"] = item["outcomeTimestamp"]
             self._entries.append(Entry(resource=decode_resource(encode(order))))
             item |= {"outcome": "accepted", "acceptedSuggestions": [{"id": suggestion_id}]}
             self.history.append(f"Accepted: {accepted['label']}. A draft order is on the chart.")

@@ -20,17 +20,18 @@ class AnsweredFacts:
         selectors: Selectors[Selector],
         kept: Kept,
         given: Mapping[str, Fact | None],
+        questionnaire: str,
         rule_id: str = "",
     ) -> None:
         self._selectors, self._kept, self._rule_id = selectors, kept, rule_id
-        self.given = given
+        self.given, self.questionnaire = given, questionnaire
 
     def __getitem__(self, wanted: Input) -> Fact:
         selector = self._selectors.of(wanted, self._rule_id)
         return selector.after_answers(wanted, *self._kept(wanted, self._rule_id), self)
 
     def facts_for(self, rule_id: str) -> Facts:
-        return AnsweredFacts(self._selectors, self._kept, self.given, rule_id)
+        return AnsweredFacts(self._selectors, self._kept, self.given, self.questionnaire, rule_id)
 
     def fact_named(self, name: str) -> Fact:
         return self.facts_for("")[self._selectors.inputs[name]]

@@ -10,6 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from cds.chart.chart import Chart
+from cds.chart.pool import Gap
 from cds.evidence.units import Units
 from cds.evidence.windows import Window
 from cds.history.exacerbations import exacerbation_periods
@@ -44,13 +45,21 @@ class Evidence(Timeline):
     """All that a selector can consult. With `explain`, facts list every candidate set aside."""
 
     def __init__(
-        self, chart: Chart, at: datetime, selectors: Selectors[Any], units: Units, explain: bool
+        self,
+        chart: Chart,
+        at: datetime,
+        selectors: Selectors[Any],
+        units: Units,
+        *,
+        explain: bool,
+        live: bool,
     ) -> None:
-        super().__init__(chart, at)
+        super().__init__(chart, at, live)
         self.selectors, self.units, self.explain = selectors, units, explain
         self.stays = find_stays(self)
         self.visit = find_visit(self)
         self._facts: dict[tuple[Input, int], Fact] = {}
+        self.ahead_of_the_clock: list[Gap] = []  # readings that were found and could not be used
         self._worked_out: dict[Hashable, Any] = {}
 
     @cached_property
@@ -82,7 +91,7 @@ class Evidence(Timeline):
     def without_answers(self) -> Evidence:
         """The same chart, as if no form had been filled in."""
         chart = self.chart.without_answers()
-        return Evidence(chart, self.at, self.selectors, self.units, explain=False)
+        return Evidence(chart, self.at, self.selectors, self.units, explain=False, live=self.live)
 
 
 class _RuleFacts(dict[Input, Fact]):

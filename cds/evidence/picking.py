@@ -43,8 +43,16 @@ class Picker:
     def too_old(self) -> str:
         return f"too old, over {self.window}"
 
+    @property
+    def start(self) -> float:
+        """The earliest time that it could take a value from."""
+        visit = self.evidence.visit
+        if self.window and self.window.is_visit and visit and visit.start:
+            return visit.start.earliest
+        return self.evidence.start_of(self.window) if self.window else -inf
+
     def outside_window(self, when: Moment) -> str | None:
-        if when.earliest > self.evidence.now:
+        if self.evidence.is_future(when):
             return FUTURE
         since = self.evidence.start_of(self.window) if self.window else -inf
         if when.latest < since:
@@ -67,7 +75,7 @@ class Picker:
         by_visit = window is not None and window.is_visit
         found: dict[int, Dated] = {}
         for reading in readings:
-            when = reading.when or self._time_of_encounter(reading)
+            when = reading.when or self.time_of_encounter(reading)
             if reading.problem and not reading.unreadable:
                 self.set_aside(reading.ref, reading.problem)
             elif by_visit and not (visit and visit.holds(reading.encounter, when)):
@@ -80,7 +88,7 @@ class Picker:
                 found[id(reading.part)] = (when or _UNDATED, reading)
         return list(found.values())
 
-    def _time_of_encounter(self, reading: Reading) -> Moment | None:
+    def time_of_encounter(self, reading: Reading) -> Moment | None:
         encounter = self.evidence.encounter(reading.encounter)
         if not encounter or not encounter.start:
             return None
@@ -136,8 +144,8 @@ class Picker:
         )
 
     def _minutes_ago(self, when: Moment) -> int | None:
-        timed = self.window and self.window.is_visit and when.earliest == when.latest
-        return int(self.evidence.now - when.latest) // 60 if timed else None
+        timed = self.window and self.window.is_timed and when.earliest == when.latest
+        return max(int(self.evidence.now - when.latest) // 60, 0) if timed else None
 
     def finish(self, fact: Fact) -> Fact:
         """Attach what was set aside."""

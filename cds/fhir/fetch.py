@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
+from math import inf
 from time import monotonic
 
 from msgspec import Struct
 
-from cds.chart.medications import absent_medications
 from cds.chart.pool import Pool, earlier_version
+from cds.chart.referred import absent_references
 from cds.chart.resources import Resource
-from cds.chart.searchsets import Page, next_link, shortfall
+from cds.chart.searchsets import Page, newest_first_since, next_link, shortfall
+from cds.chart.terms import Terms
+from cds.chart.times import DAY
 from cds.errors import InputError
 from cds.fhir.client import TOO_SLOW, FhirError, FhirServer
 from cds.limits import MAX_RESOURCES, TooLargeError
-from cds.mapping.searches import Search
+from cds.mapping.searches import NEWEST_FIRST, Search
 
 # Threads are made as needed. There is room for every search of every call that a worker takes,
 # so one slow server cannot make other callers queue.
@@ -33,6 +36,12 @@ class Subject(Struct, frozen=True):
     visit_id: str | None
     at: datetime
 
+    def query(self, search: Search, days: int | None = None) -> str:
+        """A day's slack covers any time zone."""
+        days = days or search.days
+        since = (self.at - timedelta(days=days + 1)).date() if days else None
+        return search.query(self.patient_id, self.visit_id, since)
+
 
 class _Progress(Struct):
     search: Search
@@ -40,13 +49,18 @@ class _Progress(Struct):
     address: str | None = None  # what is still to fetch
     problem: str | None = None
     most_pages: int | None = None
-    # A thread writes these two, perhaps even after the deadline.
+    last_day: str | None = None  # a query for the last day alone, to run before a long search
+    complete_since: float = inf
+    # A thread writes the rest, perhaps even after the deadline.
     fetched: list[Resource] = []
+    fetched_of_last_day: list[Resource] = []
+    has_last_day: bool = False
     failure: str | None = None
 
 
 def assemble(
     searches: Sequence[Search],
+    terms: Terms,
     subject: Subject,
     prefetch: Mapping[str, object],
     server: FhirServer | str,
@@ -65,8 +79,8 @@ def assemble(
     if lacking:
         _make_up(lacking, pool, subject, server)
     _require_essentials(pool, subject.patient_id, lacking)
-    if "MedicationRequest" in pool.by_type:
-        _add_medications(pool, subject.at, server)
+    if not isinstance(server, str):
+        _read_all(absent_references(pool, subject.at, terms), pool, server)
     return pool
 
 
@@ -75,33 +89,60 @@ def _make_up(
 ) -> None:
     """Fetch what can be fetched. The rest becomes gaps."""
     pending = [each for each in lacking if each.address]
-    pending += [_undated(e.search, subject) for e in pending if e.search.days and not e.pages]
+    dated = [
+        each.search for each in pending if each.search.days and (each.last_day or not each.pages)
+    ]
+    earlier = [_earlier(e, search, subject) for search in dated for e in search.earlier]
+    pending += [*earlier, *(_undated(search, subject) for search in dated)]
     _fetch(pending, server)
     for progress in pending:
-        # In this order: a search that is marked done has all its pages.
-        problem, fetched = progress.failure, list(progress.fetched)
-        for resource in fetched:
-            pool.add(resource)
-        progress.pages += [pool.pages[id(each)] for each in fetched if id(each) in pool.pages]
-        progress.problem = problem or (shortfall(progress.pages) if progress.pages else None)
-    for progress in lacking:
+        _take_in(progress, pool, subject.at.timestamp())
+    failed = {each.search.key for each in lacking if each.problem}
+    for progress in (*lacking, *(each for each in earlier if each.search.key not in failed)):
         if progress.problem and not progress.search.is_read:
-            partial = bool(progress.pages) or _cut_short_elsewhere(progress.search, pool)
-            pool.gaps.append(progress.search.gap(progress.problem, partial=partial))
+            search, since = progress.search, progress.complete_since
+            partial = bool(progress.pages) or _cut_short_elsewhere(search, pool)
+            pool.gaps.append(search.gap(progress.problem, partial=partial, complete_since=since))
+
+
+def _take_in(progress: _Progress, pool: Pool, now: float) -> None:
+    def pooled(fetched: list[Resource]) -> list[Page]:
+        for resource in (copied := list(fetched)):
+            pool.add(resource)
+        return [pool.pages[id(each)] for each in copied if id(each) in pool.pages]
+
+    # In this order: a search that is marked done has all its pages.
+    problem, has_last_day = progress.failure, progress.has_last_day
+    pages, last_day = pooled(progress.fetched), pooled(progress.fetched_of_last_day)
+    if has_last_day and not shortfall(last_day):
+        progress.complete_since = min(progress.complete_since, now - DAY)
+    # A prefetched page of vital signs was not followed, so it is no part of this result.
+    result = pages if progress.last_day else progress.pages + pages
+    is_sampled = progress.most_pages is not None
+    progress.problem = problem or (
+        shortfall(result, check_total=not is_sampled) if result else None
+    )
+    progress.pages += pages + last_day
 
 
 def _undated(search: Search, subject: Subject) -> _Progress:
-    """Many servers refuse or ignore `:missing`, so one page is read, and a failure is no gap."""
-    address = search.undated.query(subject.patient_id, subject.visit_id, subject.at)
+    """What a limit of days would miss: results dated only by their issue or their visit.
+
+    Many servers refuse or ignore `:missing`, so one page is read, and a failure is no gap.
+    """
+    address = search.query(subject.patient_id, subject.visit_id) + "&date:missing=true"
     return _Progress(search, [], address, most_pages=1)
 
 
-def _add_medications(pool: Pool, at: datetime, server: FhirServer | str) -> None:
-    """A drug that cannot be read stays unidentified, which widens a count."""
-    reads = [
-        _Progress(Search("drug", "Medication", "a drug", ref), [], ref)
-        for ref in absent_medications(pool, at)
-    ]
+def _earlier(earlier: Search, search: Search, subject: Subject) -> _Progress:
+    """Only the latest of these is wanted, so one page is read."""
+    since = subject.at - timedelta(days=search.days or 0)
+    address = f"{subject.query(earlier)}&date=le{since.date()}{NEWEST_FIRST}"
+    return _Progress(earlier, [], address, most_pages=1, complete_since=since.timestamp())
+
+
+def _read_all(addresses: list[str], pool: Pool, server: FhirServer) -> None:
+    reads = [_Progress(Search("", "", "", address), [], address) for address in addresses]
     _fetch(reads, server)
     for progress in reads:
         for resource in list(progress.fetched):
@@ -133,6 +174,11 @@ def _lacking(
         if wanted is None or _has(pool, search.resource_type, wanted):
             return None
     elif page := pool.pages.get(id(value)):
+        if search.is_of_vital_signs and next_link(page.bundle):
+            # Its pages hold a lifetime's readings, in an order that we cannot count on.
+            progress = _afresh(search, subject)
+            progress.pages, progress.complete_since = [page], newest_first_since(page)
+            return progress
         if link := next_link(page.bundle):
             return _Progress(
                 search, [page], search.resource_type + link if link[0] == "?" else link
@@ -141,7 +187,12 @@ def _lacking(
             return None
         if page.matches:
             return _Progress(search, [page], problem=problem)
-    return _Progress(search, [], search.query(subject.patient_id, subject.visit_id, subject.at))
+    return _afresh(search, subject)
+
+
+def _afresh(search: Search, subject: Subject) -> _Progress:
+    last_day = subject.query(search, days=1) + NEWEST_FIRST if search.is_of_vital_signs else None
+    return _Progress(search, [], subject.query(search), last_day=last_day)
 
 
 def _fetch(pending: list[_Progress], server: FhirServer | str) -> None:
@@ -160,11 +211,33 @@ def _complete(progress: _Progress, server: FhirServer) -> None:
         if progress.search.is_read:
             progress.fetched.append(server.read(progress.address))
         else:
-            for page in islice(server.pages(progress.address), progress.most_pages):
+            if progress.pages:
+                _fetch_last_day(progress, server)
+            for page in islice(_pages(progress.address, server), progress.most_pages):
                 progress.fetched.append(page)
+                if next_link(page):
+                    _fetch_last_day(progress, server)
         progress.failure = None
     except FhirError as error:
         progress.failure = str(error)
+
+
+def _fetch_last_day(progress: _Progress, server: FhirServer) -> None:
+    """The reading that matters must not wait behind thousands of old ones."""
+    if progress.last_day and not progress.has_last_day:
+        for page in _pages(progress.last_day, server):
+            progress.fetched_of_last_day.append(page)
+        progress.has_last_day = True
+
+
+def _pages(address: str, server: FhirServer) -> Iterator[Resource]:
+    try:
+        yield from server.pages(address)
+    except FhirError as error:
+        # FHIR lets a server refuse a sort that it does not support.
+        if error.status != 400 or not address.endswith(NEWEST_FIRST):
+            raise
+        yield from server.pages(address.removesuffix(NEWEST_FIRST))
 
 
 def _cut_short_elsewhere(search: Search, pool: Pool) -> bool:

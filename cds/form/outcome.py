@@ -2,37 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
+from cds.advice.acute.safety import Safety
 from cds.cards.detail import fact_text, score_line
+from cds.decision import Conclusion
 from cds.form.worksheet import Worksheet
-from cds.scoring import Fact, Input, Score, Status
+from cds.scoring import Fact, Input, Status
 from cds.wording import capital, counted, listing
 
 
 def progress(sheet: Worksheet) -> tuple[bool, str]:
     """Whether the leading instrument is settled, and a sentence on what is left."""
-    if not sheet.questions and not sheet.conclusion.scores:
-        return True, "There is nothing left to ask."
-    scores = sheet.conclusion.scores
-    left = sum(question.needed and question.answer is None for question in sheet.questions)
+    conclusion = sheet.conclusion
+    scores, unanswered = conclusion.scores, [q for q in sheet.questions if q.answer is None]
+    if isinstance(conclusion.advice[0] if conclusion.alerts else None, Safety):
+        return False, "Act on the finding first. Enter new readings as you take them."
+    left = sum(question.needed for question in unanswered)
     if scores[0].assessment.status is not Status.SETTLED if scores else left:
         if not left:
             return False, "No question is left that could settle it. The range stands."
         return False, f"Not settled yet. {counted(left, 'question')} could change the answer."
-    if unchecked := [q.input.label for q in sheet.questions if q.for_safety and q.answer is None]:
-        return False, f"The band is settled, but the safety check still lacks {listing(unchecked)}."
+    if any(question.for_safety for question in unanswered):
+        settled = "The band is settled, but the" if scores else "The"
+        return conclusion.may_reassure, f"{settled} questions on safety could still reveal danger."
+    if not scores:
+        return True, "There is nothing left to ask."
     open_ones = [e.rule.name for e in scores if e.assessment.status is not Status.SETTLED]
     if open_ones and left:
         return True, (
             f"{scores[0].rule.name} is settled. You can skip the rest, or go on to settle "
             f"{listing(open_ones)}."
         )
-    if any(question.answer is None for question in sheet.questions):
-        return True, "The band is settled. You can skip the rest."
-    return True, "The band is settled."
+    return (
+        True,
+        "The band is settled. You can skip the rest." if unanswered else "The band is settled.",
+    )
 
 
 def inputs_used(sheet: Worksheet) -> dict[Input, Fact]:
@@ -45,8 +50,8 @@ def record_note(sheet: Worksheet, signature: str) -> str:
     unknown = dict.fromkeys(each.label for score in shown for each in score.questions)
     lines = [
         sheet.conclusion.summary,
-        *(score_line(each).replace("**", "") for each in shown),
         *sheet.conclusion.instructions,
+        *(score_line(each).replace("**", "") for each in shown),
         *(
             f"- {capital(each.label)}: {fact_text(each, fact)}"
             for each, fact in inputs_used(sheet).items()
@@ -78,9 +83,11 @@ class Crowd(Struct, frozen=True):
         return f"between {self.fewest} and {self.most}"
 
 
-def crowd_for(scores: Sequence[Score]) -> Crowd | None:
+def crowd_for(conclusion: Conclusion) -> Crowd | None:
     """For the first risk that there is. A risk of death is for a conversation, not a handout."""
-    for each in scores:
+    if conclusion.bedside_questions and not conclusion.may_reassure:
+        return None
+    for each in conclusion.scores:
         if each.assessment.risk and not each.rule.mortality:
             fewest, most = (round(100 * end) for end in each.assessment.risk)
             return Crowd(fewest, most, each.rule.outcome, each.rule.name)

@@ -8,12 +8,17 @@ from fhir.resources.R4B.questionnaire import Questionnaire
 
 from cds.chart.terms import ANSWER_SYSTEM, INPUT_SYSTEM, QUESTIONNAIRE_PREFIX
 from cds.jsondata import Json, without_empty
-from cds.scoring import AGE, Choice, Input, Number, Rule
+from cds.scoring import AGE, Choice, Input, Number, Rule, Topic
 
 
 def questionnaire(rule: Rule, others: Iterable[Rule]) -> Json:
     """Its own inputs, then the rest of its topic's, since one form covers a whole topic."""
-    topic = (each for other in others if other.topic == rule.topic for each in other.inputs)
+    topic = (
+        each
+        for other in others
+        if other.topic == rule.topic or _is_beside(other, rule)
+        for each in other.inputs
+    )
     inputs: dict[str, Input] = {}
     for each in (*rule.inputs, *topic, AGE):
         inputs.setdefault(each.id, each)
@@ -30,6 +35,13 @@ def questionnaire(rule: Rule, others: Iterable[Rule]) -> Json:
     }
     Questionnaire.model_validate(resource)
     return resource
+
+
+def _is_beside(other: Rule, rule: Rule) -> bool:
+    """A wheezing child's form asks for vital signs too."""
+    return (
+        other.topic == Topic.ACUTE_ASTHMA and other.alert and rule.topic == Topic.PRESCHOOL_WHEEZE
+    )
 
 
 def _type(of: Input) -> str:

@@ -6,10 +6,14 @@ from datetime import datetime
 
 from msgspec import Struct, convert, field
 from msgspec.json import decode
+from msgspec.structs import replace
 
+from cds.advice.acute.safety import SafetyRule
 from cds.assess import Assessor, Result
+from cds.decision import DECISION_INPUTS, Conclusion
+from cds.form.first_release import upgrade_first_release
 from cds.mapping.mappings import Mappings
-from cds.scoring import UNKNOWN, Fact, Input, Topic
+from cds.scoring import UNKNOWN, Fact, Input
 
 
 class Snapshot(Struct, omit_defaults=True):
@@ -23,11 +27,16 @@ class Snapshot(Struct, omit_defaults=True):
     born: str = ""
     visit: str | None = None
     pinned_at: datetime | None = None
+    topic: str = ""
+    taken_at: float = 0  # the evaluation time, by which a reading's age is told
 
-    def kept(self, mappings: Mappings, of: Input, rule_id: str) -> tuple[Fact, Fact]:
+    def kept(self, mappings: Mappings, now: float, of: Input, rule_id: str) -> tuple[Fact, Fact]:
         """The fact, and what it would be without earlier answers."""
         key = _key(of, rule_id, mappings)
         fact = self.facts.get(key, UNKNOWN)
+        if fact.series and self.taken_at and (minutes := (now - self.taken_at) / 60) > 0:
+            aged = (replace(each, minutes_ago=each.minutes_ago + minutes) for each in fact.series)
+            fact = replace(fact, series=tuple(aged))
         return fact, self.charted.get(key, fact)
 
 
@@ -39,26 +48,43 @@ def _key(of: Input, rule_id: str, mappings: Mappings) -> str:
 
 
 def take_snapshot(
-    topic: Topic, result: Result, assessor: Assessor, pinned_at: datetime | None
+    conclusion: Conclusion, result: Result, assessor: Assessor, pinned_at: datetime | None
 ) -> Snapshot:
     """It has every rule of the topic, since an answer may make one apply that did not."""
-    failed = [each.rule for each in result.failures]
-    rules = [each for each in assessor.rules if each.topic == topic and each not in failed]
+    topic, failed = conclusion.topic, [each.rule for each in result.failures]
+    at_the_bedside = bool(conclusion.bedside_questions)
+    rules = [
+        each
+        for each in assessor.rules
+        if each not in failed
+        and (
+            each.topic == topic
+            or (each.topic.acute and topic.acute)
+            or (isinstance(each, SafetyRule) and at_the_bedside)
+        )
+    ]
     snapshot = Snapshot(
         [rule.id for rule in rules],
         name=result.patient.name[:120],
         born=result.patient.born,
-        visit=result.visit if topic.acute else None,
+        visit=result.visit if topic.acute or at_the_bedside else None,
         pinned_at=pinned_at,
+        topic=topic.id,
+        taken_at=result.at.timestamp(),
     )
+    referrals = {name for rule in rules for name in rule.orders}
+    placed = [each.placed for each in assessor.mappings.orderables.values() if each.id in referrals]
+    wanted = {"": dict.fromkeys((*DECISION_INPUTS, *placed))}
     for rule in rules:
-        facts = result.facts.facts_for(rule.id)
-        for each in rule.chart_inputs:
-            key = _key(each, rule.id, assessor.mappings)
-            if key not in snapshot.facts and (fact := facts[each]) != UNKNOWN:
-                snapshot.facts[key] = fact
+        reader = rule.id if rule.id in assessor.mappings.selectors.own else ""
+        wanted.setdefault(reader, {}).update(dict.fromkeys(rule.chart_inputs))
+    for reader, inputs in wanted.items():
+        facts = result.facts.facts_for(reader)
+        for each in inputs:
+            if (fact := facts[each]) != UNKNOWN:
+                snapshot.facts[key := _key(each, reader, assessor.mappings)] = fact
                 if fact.from_a_form:
-                    snapshot.charted[key] = result.charted_facts.facts_for(rule.id)[each]
+                    snapshot.charted[key] = result.charted_facts.facts_for(reader)[each]
     return snapshot
 
 
@@ -67,4 +93,7 @@ def read_snapshot(text: str) -> Snapshot:
     for fact in (*stored.get("facts", {}).values(), *stored.get("beneath", {}).values()):
         if isinstance(span := fact.get("value"), dict):  # JSON writes an infinite end as null
             fact["value"] = {name: end for name, end in span.items() if end is not None}
-    return convert(stored, Snapshot)
+    snapshot = convert(stored, Snapshot)
+    if not snapshot.topic:
+        upgrade_first_release(snapshot.facts)
+    return snapshot

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import partial
+from itertools import chain
 
+from cds.advice.acute.safety import SafetyRule
 from cds.assess import Assessor
 from cds.calculator import calculate
 from cds.decision import Conclusion
@@ -13,6 +15,7 @@ from cds.evidence.answered import AnsweredFacts
 from cds.form.answers import AnswerError, as_typed, read_answer, units_for
 from cds.form.question import Question
 from cds.form.snapshot import Snapshot
+from cds.instruments.inputs import ROOM_AIR_SPO2
 from cds.scoring import AGE, Assessment, Fact, Input, Instrument, Rule, Score, Status, Urgency
 
 
@@ -27,16 +30,18 @@ class Worksheet:
     ) -> None:
         """With no `typed`, the fields hold any earlier answers. A calculator has no patient."""
         self._assessor, self.snapshot, self._calculator = assessor, snapshot, calculator
-        self._kept = partial(snapshot.kept, assessor.mappings)
         self._rules = [each for each in assessor.rules if each.id in snapshot.rules]
-        self.topic = self._rules[0].topic
+        topics = [each.topic for each in self._rules]
+        self.topic = next((each for each in topics if each.id == snapshot.topic), topics[0])
         self.now = snapshot.pinned_at or datetime.now(UTC)
+        self._kept = partial(snapshot.kept, assessor.mappings, self.now.timestamp())
+        self.questionnaire = self._rules[0].id
         self.today = assessor.clock.date(self.now.timestamp()).isoformat()
         self.questions: list[Question] = []
         self.supplied: dict[Input, Fact] = {}
         at_first, assessments = self._judge({})
         applying = [each for each in self._rules if each in (a.rule for a in at_first.advice)]
-        self.questionnaire = (applying or self._rules)[0].id
+        self.questionnaire = applying[0].id if applying else self.questionnaire
         self._sort_inputs(at_first)
         self.typed = dict(self._earlier_answers() if typed is None else typed)
         self.conclusion, after = self._judge(self._read_answers())
@@ -56,14 +61,18 @@ class Worksheet:
     def _judge(
         self, answers: Mapping[str, Fact | None]
     ) -> tuple[Conclusion, dict[Instrument, Assessment]]:
-        facts = AnsweredFacts(self._assessor.mappings.selectors, self._kept, answers)
         first = self._rules[0]
         if self._calculator and isinstance(first, Instrument):
-            assessment, conclusion = calculate(first, facts.facts_for(first.id))
+            assessment, conclusion = calculate(first, {k: v for k, v in answers.items() if v})
             assessments = {first: assessment}
         else:
+            selectors = self._assessor.mappings.selectors
+            facts = AnsweredFacts(selectors, self._kept, answers, self.questionnaire)
             verdict = self._assessor.judge(self._rules, facts)
-            conclusion = next((e for e in verdict.conclusions if e.topic == self.topic), None)
+            # An answer that reveals danger takes the place of this topic's advice.
+            own = (each for each in verdict.conclusions if each.topic == self.topic)
+            urgent = (each for each in verdict.shown if each.topic.acute and each.alerts)
+            conclusion = next(chain(urgent, own), None)
             assessments = verdict.assessments
         return conclusion or self._nothing_applies(), assessments
 
@@ -84,17 +93,24 @@ class Worksheet:
             for each in dict.fromkeys((*advice.questions, *used)):
                 if is_score or each in advice.questions or advice.facts[each].from_a_form:
                     users.setdefault(each, []).append(advice.rule)
+        for each in conclusion.bedside_questions:
+            users.setdefault(each, [])
+        if conclusion.on_oxygen and not self._kept(ROOM_AIR_SPO2, "")[0].from_a_form:
+            users.pop(ROOM_AIR_SPO2, None)
+        # With a finding to recheck, the vital signs matter more than any score.
+        first = conclusion.bedside_questions if conclusion.alerts else []
         orders, asked = self._assessor.mappings.orderables.values(), set()
-        for each in dict.fromkeys((*conclusion.questions, *users)):
-            fact, _ = self._kept(each, users[each][0].id)
+        for each in dict.fromkeys((*first, *conclusion.questions, *users)):
+            fact, _ = self._kept(each, users[each][0].id if users[each] else "")
             question = Question(
                 each,
                 fact,
-                rules=[rule.name for rule in users[each]],
+                rules=[rule.name for rule in users[each]] or ["Safety"],
                 units=units_for(each, self._assessor.mappings.units),
                 caution=next((order.caution for order in orders if each in order.supplies), ""),
             )
             is_open = fact.value is None or fact.assumed or (fact.is_open and each is not AGE)
+            is_open = is_open or each in conclusion.bedside_questions
             if each.question and each.id not in asked and (is_open or question.earlier_responses):
                 self.questions.append(question)
                 asked.add(each.id)
@@ -124,6 +140,8 @@ class Worksheet:
             if score.assessment.status is Status.INSUFFICIENT:
                 needed |= {e for e in score.rule.inputs if score.assessment.fact(e).value is None}
         dangers = {each for rule in self._rules for each in rule.danger_inputs}
+        if self.conclusion.bedside_questions or self.topic.acute:
+            dangers.update(SafetyRule.danger_inputs)
         for question in self.questions:
             question.needed = question.input in needed
-            question.for_safety = question.input in dangers and question.fact.value is None
+            question.for_safety = question.input in dangers

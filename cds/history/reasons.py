@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from cds.chart.terms import Coded
 
-SYMPTOM = "airway_symptom"  # as a reason, it says that no diagnosis has been made yet
+SYMPTOM = "no_diagnosis_yet"  # a symptom, a failure of breathing, or a reason that says nothing
+RESPIRATORY = "respiratory_illness"
 
 
 class Cause(Enum):
@@ -25,6 +26,8 @@ class Reasons(Struct):
     suspected: list[Coded] = []  # provisional diagnoses, which only safety rules use
     unresolved: bool = False  # it names a Condition that we do not have
     conditions: list[tuple[str, Coded]] = []
+    ranked_first: list[Coded] = []
+    given: list[Coded] = []  # as `reasonCode` or `reasonReference`
 
     def extend(self, other: Reasons) -> None:
         self.stated += other.stated
@@ -36,6 +39,20 @@ class Reasons(Struct):
 
     def mention(self, concept: str) -> bool:
         return has(self.stated, concept) or has(self.linked, concept)
+
+    @property
+    def of_any_rank(self) -> list[Coded]:
+        return [*self.stated, *self.linked, *self.comorbid, *self.suspected]
+
+    def is_mainly_for(self, disease: str) -> bool:
+        """Of one encounter. A disease that is only listed beside another illness is incidental."""
+        if self.ranked_first:
+            return has(self.ranked_first, disease)
+        if self.given and all(disease in each.concepts for each in self.given):
+            return True
+        listed = self.of_any_rank
+        respiratory = (e.concepts.intersection((RESPIRATORY, SYMPTOM)) for e in listed)
+        return has(listed, disease) and all(respiratory)
 
     def sources(self, concept: str) -> set[str]:
         return {ref for ref, coded in self.conditions if concept in coded.concepts}

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from cds.chart.chart import Chart
 from cds.chart.conditions import Condition
-from cds.chart.encounters import WARD, CareSetting, Encounter, Role
+from cds.chart.encounters import WARD, CareSetting, Encounter, ListedDiagnosis, Role
 from cds.chart.medications import Drugs, Prescription
 from cds.chart.resource_types import PRESCRIPTIONS
 from cds.chart.resources import UNREADABLE
@@ -21,15 +21,19 @@ from cds.history.reasons import Reasons
 FUTURE = "dated after the evaluation time"
 # Encounters are often left in progress for ever. After this long, we stop believing it.
 _STALE_STAY, _STALE_VISIT = 90 * DAY, 3 * DAY
+_CLOCKS_DIFFER = 300
 DISEASES = ("asthma", "copd")
 COURSE = "exacerbation_course"  # the concept of the drugs that treat one
+_POINTS_AT_IT = ListedDiagnosis(Role.SECONDARY, None)
 
 
 class Timeline:
-    def __init__(self, chart: Chart, at: datetime) -> None:
+    def __init__(self, chart: Chart, at: datetime, live: bool) -> None:
+        """`live` says that `at` was read from our clock, which an EHR's may be ahead of."""
         self.chart = chart
         self.at = at.astimezone(chart.clock.zone)
-        self.now = at.timestamp()
+        self.now, self.live = at.timestamp(), live
+        self.latest_past = self.now + _CLOCKS_DIFFER if live else self.now
         self._conditions_by_concept: defaultdict[str, list[Condition]] = defaultdict(list)
         # By their own reference, and by that of their encounter.
         self._conditions_by_link: defaultdict[str, list[Condition]] = defaultdict(list)
@@ -60,10 +64,10 @@ class Timeline:
             self._encounters_by_concept[concept].append(encounter)
 
     def is_future(self, moment: Moment | None) -> bool:
-        return moment is not None and moment.earliest > self.now
+        return moment is not None and moment.earliest > self.latest_past
 
     def _begun(self, encounters: list[Encounter]) -> list[Encounter]:
-        now = self.now
+        now = self.latest_past
         return [
             each
             for each in encounters
@@ -127,30 +131,35 @@ class Timeline:
         reasons = Reasons(list(encounter.reasons))
         # A type such as "emergency admission for asthma" gives the reason too.
         reasons.stated += [t for t in encounter.types if not t.concepts.isdisjoint(DISEASES)]
+        reasons.given = list(reasons.stated)
         lists = {
             Role.REASON: reasons.stated,
             Role.SECONDARY: reasons.linked,
             Role.COMORBIDITY: reasons.comorbid,
         }
         by_link = self._conditions_by_link
-        listed: list[tuple[Role, Condition]] = []
+        listed: list[tuple[ListedDiagnosis, Condition]] = []
         for diagnosis in encounter.diagnoses:
             target = diagnosis.target
             if isinstance(target, Condition):
-                listed.append((diagnosis.role, target))
+                listed.append((diagnosis, target))
             elif target and target.startswith("Condition/") and target in by_link:
-                listed += [(diagnosis.role, each) for each in by_link[target]]
+                listed += [(diagnosis, each) for each in by_link[target]]
             elif diagnosis.role is not Role.COMORBIDITY:
                 reasons.unresolved |= not target or target.startswith(("Condition", "#"))
         named = {condition.ref for _, condition in listed}
-        listed += [
-            (Role.SECONDARY, c) for c in by_link.get(encounter.ref, ()) if c.ref not in named
-        ]
-        for role, condition in listed:
+        listed += [(_POINTS_AT_IT, c) for c in by_link.get(encounter.ref, ()) if c.ref not in named]
+        for diagnosis, condition in listed:
             reasons.unresolved |= condition.unreadable
             if not condition.problem and not self.is_future(self.date_of(condition)):
                 coded = condition.coded or UNCODED
-                (reasons.suspected if condition.unconfirmed else lists[role]).append(coded)
+                (reasons.suspected if condition.unconfirmed else lists[diagnosis.role]).append(
+                    coded
+                )
+                if diagnosis.rank == 1:
+                    reasons.ranked_first.append(coded)
+                if diagnosis.is_reason_reference:
+                    reasons.given.append(coded)
                 reasons.conditions.append((condition.ref, coded))
         return reasons
 

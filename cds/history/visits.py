@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from cds.chart.encounters import WARD, CareSetting, Encounter
 from cds.chart.times import DAY, Moment
-from cds.history.reasons import Reasons
+from cds.history.reasons import Reasons, has
 from cds.history.timeline import Timeline
 
 # Discharge paperwork goes on after the recorded end. An older encounter is history.
-_GRACE = DAY
+_GRACE = DAY / 2
 # Ours: a stay that begins this soon after an emergency visit ends is an admission from it.
 HANDOVER = DAY / 4
 
@@ -25,6 +25,17 @@ class Visit(Struct):
     emergency: bool | None = None  # None when the class is not mapped
     admitted: bool | None = None
     reasons: Reasons | None = None  # None when the Encounter could not be read
+    encounters: list[Encounter] = []
+    accounts: list[Reasons] = []  # each one's own, so a stay keeps those of its emergency visit
+    present: list[Encounter] = []  # those that are open
+
+    @property
+    def in_hospital(self) -> bool | None:
+        return self.admitted or self.emergency or (None if self.admitted is None else False)
+
+    def names(self, concept: str) -> bool:
+        """As a reason or a diagnosis, of any rank and even unconfirmed."""
+        return any(has(each.of_any_rank, concept) for each in self.accounts)
 
     def holds(self, encounter: str | None, when: Moment | None) -> bool:
         """By reference or, lacking one, by time."""
@@ -93,6 +104,9 @@ def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
         emergency=CareSetting.EMERGENCY in settings or (None if None in settings else False),
         admitted=not settings.isdisjoint(WARD) or (None if None in settings else False),
         reasons=reasons,
+        encounters=list(members.values()),
+        accounts=[timeline.reasons(each) for each in members.values()],
+        present=[each for each in members.values() if timeline.is_open(each)],
     )
 
 

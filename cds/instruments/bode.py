@@ -3,6 +3,7 @@
 from cds.instruments.inputs import FEV1_PERCENT_PREDICTED, MMRC, SIX_MINUTE_WALK, STABLE_COPD
 from cds.scoring import (
     OTHERWISE,
+    Alternative,
     Band,
     Instrument,
     Item,
@@ -27,6 +28,10 @@ BMI = Number(
 )
 
 
+_INFORMS = ("Use it to discuss prognosis", "It informs prognosis, not the choice of drugs.")
+_REFER = "Discuss prognosis; consider transplant referral if suitable"
+
+
 def _quartile(number: int, urgency: Urgency, action: str, advice: str) -> Band:
     return Band(
         id=f"quartile-{number}",
@@ -34,11 +39,8 @@ def _quartile(number: int, urgency: Urgency, action: str, advice: str) -> Band:
         urgency=urgency,
         action=action,
         advice=advice,
+        alternative=Alternative("transplant", *_INFORMS) if urgency else None,
     )
-
-
-_INFORMS = ("Use it to discuss prognosis", "It informs prognosis, not the choice of drugs.")
-_REFER = "Discuss prognosis; consider transplant referral if suitable"
 
 
 class Bode(Instrument):

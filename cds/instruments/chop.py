@@ -9,11 +9,11 @@ from enum import IntEnum
 
 from cds.instruments.inputs import (
     ASTHMA,
+    ASTHMA_ATTACK,
     COPD,
-    EMERGENCY_VISIT,
+    EMERGENCY_VISIT_UNDER_WAY,
     ROOM_AIR_SPO2,
     SEX,
-    VISIT_FOR_ASTHMA,
     VISIT_REASON_PENDING,
 )
 from cds.scoring import (
@@ -113,6 +113,7 @@ class Chop(Instrument):
     name = "CHOP"
     score_name = "CHOP group"
     title = "CHOP classification tree for admission in acute asthma"
+    version = "2"
     topic = Topic.ACUTE_ASTHMA
 
     citation = "Tsai et al., Am J Emerg Med 2010;28:803"
@@ -126,9 +127,9 @@ class Chop(Instrument):
     population = "Age 18 to 54, without COPD or chronic bronchitis, in an emergency asthma visit."
     ages = between(18, 54)
     criteria = (
-        Needs(EMERGENCY_VISIT, otherwise="no emergency visit is under way"),
+        Needs(EMERGENCY_VISIT_UNDER_WAY, otherwise="no emergency visit is under way"),
         Needs(
-            VISIT_FOR_ASTHMA,
+            ASTHMA_ATTACK,
             (VISIT_REASON_PENDING, ASTHMA, FIRST_PEAK_FLOW),
             otherwise="the visit is not known to be for asthma",
         ),

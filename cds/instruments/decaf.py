@@ -79,6 +79,7 @@ class Decaf(Instrument):
     id = "decaf"
     name = "DECAF"
     title = "DECAF score of death in hospital with a COPD exacerbation"
+    version = "2"
     topic = Topic.COPD_EXACERBATION
     rank = 10
 

@@ -10,6 +10,7 @@ from cds.instruments.inputs import (
 )
 from cds.scoring import (
     OTHERWISE,
+    Alternative,
     Assessment,
     Band,
     Excludes,
@@ -99,6 +100,7 @@ class Esex(Instrument):
             action="Offer pulmonary rehab",
             advice="Offer pulmonary rehabilitation and review prevention.",
             orders=("pulmonary_rehab",),
+            alternative=Alternative("pulmonary_rehab", "Review prevention", "Review prevention."),
         ),
         Band(
             id="high",
@@ -108,6 +110,11 @@ class Esex(Instrument):
             advice="Act early: pulmonary rehabilitation, a treatment review, an action plan and "
             "close follow-up.",
             orders=("pulmonary_rehab",),
+            alternative=Alternative(
+                "pulmonary_rehab",
+                "Act early: treatment review, action plan",
+                "Act early: a treatment review, an action plan and close follow-up.",
+            ),
         ),
     )
 

@@ -1,4 +1,4 @@
-"""Inputs that several instruments or topics share. One answer serves them all."""
+"""Inputs that several rules share, and that other packages may import. One answer serves all."""
 
 from cds.scoring import Choice, Excludes, Flag, Needs, Number, at_least, between
 
@@ -16,6 +16,11 @@ COPD = Flag(id="copd", label="COPD")
 EMERGENCY_VISIT = Flag(id="emergency_visit", label="emergency visit")
 VISIT_FOR_ASTHMA = Flag(id="visit_for_asthma", label="visit for asthma")
 VISIT_REASON_PENDING = Flag(id="visit_reason_pending", label="visit with no reason yet")
+IN_A_VISIT = Flag(id="in_a_visit", label="a visit")
+EMERGENCY_VISIT_UNDER_WAY = Flag(id="emergency_visit_under_way", label="emergency visit under way")
+ASTHMA_ATTACK = Flag(id="asthma_attack", label="asthma attack")
+COPD_ATTACK = Flag(id="copd_attack", label="COPD exacerbation")
+END_OF_LIFE = Flag(id="end_of_life_care", label="end-of-life care")
 
 RECENT_WHEEZE = Flag(id="recent_wheeze", label="wheeze in the last 12 months")
 RECURRENT_COUGH = Flag(id="recurrent_cough", label="two cough visits in the last 12 months")
@@ -146,8 +151,6 @@ VISIT_FOR_EXACERBATION = Flag(id="visit_for_copd_exacerbation", label="visit for
 STABLE_COPD = (Needs(COPD, otherwise="no COPD diagnosis"), Excludes(EXACERBATION_NOW))
 ADMITTED_WITH_EXACERBATION = Needs(
     IN_HOSPITAL,
-    (HOSPITAL_VISIT, VISIT_FOR_EXACERBATION),
-    (HOSPITAL_VISIT, VISIT_FOR_COPD, EXACERBATION_NOW),
-    (HOSPITAL_VISIT, VISIT_REASON_PENDING, EXACERBATION_NOW),
+    (HOSPITAL_VISIT, COPD_ATTACK),
     otherwise="not in hospital for a COPD exacerbation",
 )

@@ -2,14 +2,7 @@
 
 from collections.abc import Iterator
 
-from cds.instruments.inputs import (
-    ASTHMA,
-    EMERGENCY_VISIT,
-    ROOM_AIR_SPO2,
-    VISIT_FOR_ASTHMA,
-    VISIT_FOR_ASTHMA_ATTACK,
-    VISIT_REASON_PENDING,
-)
+from cds.instruments.inputs import ASTHMA_ATTACK, IN_A_VISIT, ROOM_AIR_SPO2
 from cds.scoring import (
     NO,
     OTHERWISE,
@@ -17,7 +10,6 @@ from cds.scoring import (
     Assessment,
     Band,
     Choice,
-    Fact,
     Flag,
     Instrument,
     Item,
@@ -70,31 +62,13 @@ WHEEZE_ON_EXAM = Choice(
         "audible-or-silent": "heard without a stethoscope, or a silent chest",
     },
 )
-_UNDIAGNOSED = (EMERGENCY_VISIT, VISIT_REASON_PENDING, ASTHMA)
-
-
-def may_be_silent(air_entry: Fact, wheeze: Fact) -> bool:
-    """One sign points to a silent chest, and the other does not rule it out."""
-    entries, sounds = _options(air_entry), _options(wheeze)
-    if "minimal-or-absent" in entries:
-        return not sounds or not sounds <= {"expiratory", "inspiratory"}
-    return not entries and "audible-or-silent" in sounds
-
-
-def _options(fact: Fact) -> frozenset[str]:
-    if isinstance(fact.value, frozenset):
-        return fact.value
-    return frozenset([fact.value] if isinstance(fact.value, str) else [])
-
-
-def _silent(assessment: Assessment) -> bool:
-    return may_be_silent(assessment.fact(AIR_ENTRY), assessment.fact(WHEEZE_ON_EXAM))
 
 
 class Pram(Instrument):
     id = "pram"
     name = "PRAM"
     title = "Pediatric Respiratory Assessment Measure"
+    version = "2"
     topic = Topic.ACUTE_ASTHMA
     rank = 60
 
@@ -104,16 +78,10 @@ class Pram(Instrument):
         "The advice is from secondary pathways; agreement with national guidance is unconfirmed."
     )
 
-    population = "Age 2 to 17, in a visit for an asthma attack or an emergency visit for asthma."
+    population = "Age 2 to 17, in a visit for an asthma attack."
     ages = between(2, 17)
     criteria = (
-        Needs(
-            VISIT_FOR_ASTHMA_ATTACK,
-            (EMERGENCY_VISIT, VISIT_FOR_ASTHMA),
-            (*_UNDIAGNOSED, AIR_ENTRY),
-            (*_UNDIAGNOSED, WHEEZE_ON_EXAM),
-            otherwise="no visit for an asthma attack is under way",
-        ),
+        Needs((IN_A_VISIT, ASTHMA_ATTACK), otherwise="no visit for an asthma attack is under way"),
     )
 
     subject = "severity"
@@ -157,17 +125,6 @@ class Pram(Instrument):
             ),
         ),
     )
-
-    def urgency(self, assessment: Assessment) -> Urgency:
-        return Urgency.ACT_EARLY if _silent(assessment) else super().urgency(assessment)
-
-    def action(self, assessment: Assessment) -> str:
-        if _silent(assessment):
-            return "Possible silent chest: assess and treat now"
-        return super().action(assessment)
-
-    def advice(self, assessment: Assessment) -> str:
-        return f"{self.action(assessment)}." if _silent(assessment) else super().advice(assessment)
 
     def remarks(self, assessment: Assessment) -> Iterator[str]:
         yield "Drowsiness, cyanosis or a silent chest is an emergency at any score."

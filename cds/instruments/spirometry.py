@@ -10,6 +10,7 @@ from cds.instruments import gli
 from cds.instruments.inputs import SEX
 from cds.scoring import (
     OTHERWISE,
+    Alternative,
     Assessment,
     Band,
     Fact,
@@ -139,6 +140,9 @@ def _low_fvc(id: str, label: str) -> Band:
         action="Measure lung volumes",
         advice="Spirometry cannot prove restriction: measure lung volumes.",
         orders=("lung_volumes",),
+        alternative=Alternative(
+            "lung_volumes", "Weigh it with the history", "Spirometry cannot prove restriction."
+        ),
     )
 
 

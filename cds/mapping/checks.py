@@ -11,10 +11,12 @@ from cds.errors import InputError
 from cds.evidence.selectors import Selector
 from cds.evidence.selectors.graded import Graded
 from cds.evidence.selectors.measurement import Measurement
+from cds.evidence.selectors.series import Series
 from cds.evidence.values import unit_table
 from cds.mapping.files import SHIPPED, MappingFiles
 from cds.mapping.vocabulary import Vocabulary
 from cds.scoring import Input, Number
+from cds.scoring import Series as SeriesInput
 
 
 def checked_vocabulary(files: MappingFiles) -> Vocabulary:
@@ -80,6 +82,8 @@ def _check_selector(files: MappingFiles, key: str, selector: Selector, of: Input
     files.require(key, "concept", concepts, given.concepts)
     files.require(key, "input", selector.inputs_used(), given.inputs)
     named = selector.units if isinstance(selector, Measurement) else ""
+    if isinstance(selector, Series) and isinstance(of, SeriesInput):
+        named, of = selector.units, of.measure
     if isinstance(of, Number):
         files.require(key, "table of units", [unit_table(of, named)], given.units)
     if isinstance(selector, Graded):

@@ -11,6 +11,8 @@ from cds.evidence.evidence import Selectors
 from cds.evidence.selectors import Need, Ordered, Selector
 from cds.evidence.selectors.base import Configured
 from cds.evidence.units import Units
+from cds.evidence.windows import Window
+from cds.instruments import inputs as shared_inputs
 from cds.mapping.checks import check_selectors, checked_vocabulary
 from cds.mapping.files import SHIPPED, MappingFiles
 from cds.mapping.mappings import Mappings
@@ -20,6 +22,8 @@ from cds.mapping.schema import Order, Overlay
 from cds.mapping.searches import derive_searches
 from cds.scoring import Flag, Input, Orderable, Rule, Setting
 from cds.scoring.rules import VISIT_HOOKS
+
+_ORDER_STAYS_OPEN = Window("90 days")
 
 
 def load_mappings(
@@ -49,7 +53,9 @@ def load_mappings(
     orderables = {name: _orderable(name, order, inputs) for name, order in orders.items()}
     for name, order in orders.items():
         concepts = (order_concept(name), *order.already)
-        shared[orderables[name].placed] = Ordered(concepts=concepts, silence_means_no=True)
+        shared[orderables[name].placed] = Ordered(
+            concepts=concepts, within=_ORDER_STAYS_OPEN, silence_means_no=True
+        )
     own: dict[str, dict[Input, Selector]] = {
         rule_id: {inputs[name]: each for name, each in by_input.items()}
         for rule_id, by_input in given.overrides.items()
@@ -83,7 +89,9 @@ def _name_inputs(
     rules: Sequence[Rule], other_inputs: Sequence[Input], files: MappingFiles
 ) -> tuple[dict[Input, str], dict[str, Renamed]]:
     """Adds other packages' files. Returns each input's name, and each rule's renamed orders."""
-    names = {each: each.id for each in other_inputs}
+    # Other packages may import any of the shared inputs, whether or not we use it.
+    offered = [each for each in vars(shared_inputs).values() if isinstance(each, Input)]
+    names = {each: each.id for each in (*other_inputs, *offered)}
     renamed_orders: dict[str, Renamed] = {}
     by_file: dict[Path | None, list[Rule]] = {None: []}
     for rule in rules:
@@ -148,7 +156,8 @@ def _needs(
     for wanted, rule_id in waiting:
         selector = selectors.of(wanted, rule_id)
         # A site may have given the input a code of its own.
-        needs += [*selector.needs(), Need("Observation", (recorded_as(wanted.id),))]
+        own = (*selector.needs(), Need("Observation", (recorded_as(wanted.id),)))
+        needs += [each._replace(search=each.search or selector.search) for each in own]
         used = ((selectors.inputs[name], "") for name in selector.inputs_used())
         others = [each for each in used if each not in seen]
         seen.update(others)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date
+from math import inf
 from urllib.parse import quote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cds.chart.pool import Gap
 from cds.chart.resource_types import RESOURCE_TYPES
@@ -21,9 +23,16 @@ PATIENT, VISIT = "{{context.patientId}}", "{{context.encounterId}}"
 _LONGEST_CODE_LIST = 1500
 # Large pages matter most to clients that prefetch only the first.
 _FOR_PATIENT = f"?patient={PATIENT}&_count=200"
-_RESULTS = ("results", "test results")
-_VITALS = ("vitals", "vital signs")
-_MEASURES = ("measures", "body measurements")
+_RESULTS, _VITALS, _MEASURES = "results", "vitals", "measures"
+_NAMES = {
+    _RESULTS: "test results",
+    _VITALS: "vital signs",
+    _MEASURES: "body measurements",
+    "acute": "breathing rate and blood gases",
+    "baselines": "baseline values",
+}
+_RECENT_DAYS = 90  # a search that reaches no further is of vital signs, which may be thousands
+NEWEST_FIRST = "&_sort=-date"
 
 
 class Search(Struct, frozen=True):
@@ -33,26 +42,25 @@ class Search(Struct, frozen=True):
     template: str
     concepts: frozenset[str] | None = None  # those that it finds; None is all of its type
     days: int | None = None  # how far back a fallback query needs to go
+    earlier: tuple[Search, ...] = ()  # for the few concepts of which an older value is wanted too
 
     @property
     def is_read(self) -> bool:
         return "?" not in self.template
 
-    def query(self, patient_id: str, visit_id: str | None, at: datetime) -> str:
-        query = self.template.replace(PATIENT, quote(patient_id, safe=""))
-        query = query.replace(VISIT, quote(visit_id or "", safe="")).replace("|", "%7C")
-        if self.days:
-            # Templates cannot hold relative dates. A day's slack covers any time zone.
-            query += f"&date=ge{(at - timedelta(days=self.days + 1)).date()}"
-        return query
-
     @property
-    def undated(self) -> Search:
-        """What a limit of days would miss: results dated only by their issue or their visit."""
-        return Search(self.key, self.resource_type, self.what, f"{self.template}&date:missing=true")
+    def is_of_vital_signs(self) -> bool:
+        return self.template.endswith(NEWEST_FIRST)
 
-    def gap(self, why: str, *, partial: bool) -> Gap:
-        return Gap(self.resource_type, self.what, why, self.concepts, partial)
+    def query(self, patient_id: str, visit_id: str | None, since: date | None = None) -> str:
+        """Templates cannot hold relative dates, so only a fetch is limited by `since`."""
+        query = self.template.removesuffix(NEWEST_FIRST).replace("|", "%7C")
+        query = query.replace(PATIENT, quote(patient_id, safe=""))
+        query = query.replace(VISIT, quote(visit_id or "", safe=""))
+        return f"{query}&date=ge{since}" if since else query
+
+    def gap(self, why: str, *, partial: bool, complete_since: float = inf) -> Gap:
+        return Gap(self.resource_type, self.what, why, self.concepts, partial, complete_since)
 
 
 def derive_searches(
@@ -60,47 +68,83 @@ def derive_searches(
 ) -> list[Search]:
     """`direct` holds the concepts of inputs that are recorded under our own system."""
     needs = list(needs)
+
+    def by_code(kind: str, key: str, what: str, concepts: Iterable[str]) -> Iterator[Search]:
+        tokens = {each: _tokens(each, vocabulary, with_systems) for each in concepts}
+        for number, chunk in enumerate(_chunks(tokens.values()), 1):
+            found = frozenset(c for c, own in tokens.items() if not own.isdisjoint(chunk))
+            template = f"{kind}{_FOR_PATIENT}&code={','.join(chunk)}"
+            yield Search(key if number == 1 else f"{key}{number}", kind, what, template, found)
+
     searches = [Search("patient", "Patient", "the patient", f"Patient/{PATIENT}")]
     for kind in RESOURCE_TYPES.values():
-        if kind.key and any(need.resource_type == kind.name for need in needs):
+        own = [need for need in needs if need.resource_type == kind.name]
+        if own and kind.by_code:
+            searches += by_code(
+                kind.name, kind.key, kind.what, (c for n in own for c in n.concepts)
+            )
+        elif own and kind.key:
             searches.append(Search(kind.key, kind.name, kind.what, kind.name + _FOR_PATIENT))
     searches.append(Search("visit", "Encounter", "this visit", f"Encounter/{VISIT}"))
-    by_code = f"Observation{_FOR_PATIENT}&code="
-    for (key, what), days_by_concept in _observation_groups(needs, vocabulary).items():
-        reach = days_by_concept.values()
-        days = None if key == "results" or None in reach else max(filter(None, reach))
-        tokens = {c: _tokens(c, vocabulary, with_systems) for c in days_by_concept}
-        for number, chunk in enumerate(_chunks(tokens.values()), 1):
-            concepts = frozenset(c for c, own in tokens.items() if not own.isdisjoint(chunk))
-            name = key if number == 1 else f"{key}{number}"
-            searches.append(
-                Search(name, "Observation", what, by_code + ",".join(chunk), concepts, days)
+    observations = [need for need in needs if need.resource_type == "Observation"]
+    for key, reach in _observation_groups(observations, vocabulary).items():
+        what, days = (
+            _NAMES.get(key, "test results"),
+            None if key == _RESULTS else _longest(reach.values()),
+        )
+        for search in by_code("Observation", key, what, reach):
+            earlier = (
+                replace(each, days=_days(need))
+                for need in dict.fromkeys(observations)
+                if days and (_days(need) or inf) > days
+                for each in by_code(
+                    "Observation", key, f"earlier {what}", _among(need.concepts, search.concepts)
+                )
             )
-    template = f"{by_code}{INPUT_SYSTEM}|"
+            search = replace(search, days=days, earlier=tuple(dict.fromkeys(earlier)))
+            if days and days <= _RECENT_DAYS:
+                search = replace(search, template=search.template + NEWEST_FIRST)
+            searches.append(search)
+    template = f"Observation{_FOR_PATIENT}&code={INPUT_SYSTEM}|"
     searches.append(
         Search("recorded", "Observation", "recorded inputs", template, frozenset(direct))
     )
     return searches
 
 
+def _among(concepts: Iterable[str], others: frozenset[str] | None) -> list[str]:
+    return [each for each in concepts if each in (others or ())]
+
+
+def _days(need: Need) -> int | None:
+    return need.window.most_days if need.window else None
+
+
+def _longest(reaches: Collection[int | None]) -> int | None:
+    return None if None in reaches else max(filter(None, reaches))
+
+
 def _observation_groups(
     needs: list[Need], vocabulary: Vocabulary
-) -> dict[tuple[str, str], dict[str, int | None]]:
-    reach: defaultdict[str, list[int | None]] = defaultdict(list)
+) -> dict[str, dict[str, int | None]]:
+    """By key: each concept, with how many days back it is wanted."""
+    reach: defaultdict[str, defaultdict[str, list[int | None]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for need in needs:
-        for concept in need.concepts if need.resource_type == "Observation" else ():
-            reach[concept].append(need.window.most_days if need.window else None)
-    groups: dict[tuple[str, str], dict[str, int | None]] = {
-        _RESULTS: {},
-        _VITALS: {},
-        _MEASURES: {},
-    }
-    for concept, spans in reach.items():
-        days = None if None in spans else max(filter(None, spans))
+        for concept in need.concepts:
+            reach[need.search][concept].append(_days(need))
+    general = reach.pop("", defaultdict(list))
+    groups: dict[str, dict[str, int | None]] = {_RESULTS: {}, _VITALS: {}, _MEASURES: {}}
+    for concept, reaches in general.items():
+        days = _longest(reaches)
         frequent = concept in vocabulary.concepts and vocabulary.concepts[concept].frequent
-        group = _RESULTS if not frequent else _VITALS if days and days <= 90 else _MEASURES
-        groups[group][concept] = days
-    return {group: concepts for group, concepts in groups.items() if concepts}
+        is_recent = days and days <= _RECENT_DAYS
+        groups[_RESULTS if not frequent else _VITALS if is_recent else _MEASURES][concept] = days
+    for key, own in reach.items():
+        new = {c: _longest(own[c]) for c in own if c not in general and vocabulary.codes(c)}
+        groups.setdefault(key, {}).update(new)
+    return {key: concepts for key, concepts in groups.items() if concepts}
 
 
 def _tokens(concept: str, vocabulary: Vocabulary, with_systems: bool) -> set[str]:

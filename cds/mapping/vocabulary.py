@@ -73,4 +73,5 @@ class Vocabulary:
             {key: frozenset(found) for key, found in index.items()},
             self.aliases,
             {name: frozenset(found) for name, found in vetoes.items()},
+            {each.uri for each in self.systems.values() if each.dots_optional},
         )

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from uuid import NAMESPACE_URL, uuid5
 
+from msgspec.structs import replace
+
 from cds.assess import Result, instant
 from cds.chart.resources import NO_ID
 from cds.jsondata import Json, without_empty
@@ -22,11 +24,11 @@ def risk_assessments(result: Result) -> Iterator[Json]:
     """One for each instrument that gives a band."""
     at, subject = instant(result.at), f"Patient/{result.patient.id}"
     gaps = [f"Could not be read: {gap}" for gap in result.gaps]
-    scores = {score.rule: score for each in result.conclusions for score in each.scores}
+    scores = {score.rule: score for each in result.shown for score in each.scores}
     for instrument, assessment in result.assessments.items():
         if not assessment.bands:
             continue
-        score = scores[instrument]
+        score = scores.get(instrument) or replace(instrument.worded(assessment), instruction="")
         method = {"system": INSTRUMENT_SYSTEM, "version": instrument.version, "code": instrument.id}
         sources = {ref for fact in assessment.inputs.values() for ref in fact.source}
         yield without_empty(

@@ -32,7 +32,9 @@ Cell = str | float
 
 
 def priority(conclusion: Conclusion) -> str:
-    """As on a card, it rests on the lowest band still possible."""
+    """As on a card, it rests on the lowest band still possible. An attack outranks any score."""
+    if conclusion.follows_an_attack:
+        return _PRIORITY_OF[max(conclusion.urgency, Urgency.ACT_EARLY)]
     if conclusion.urgency < Urgency.ACT and (
         conclusion.topic == CHART_GAPS or any(map(_may_need_action, conclusion.scores))
     ):
@@ -68,7 +70,15 @@ def worklist_rows(result: Result) -> Iterator[bytes]:
             "reference": f"Patient/{result.patient.id}",
         }
         least, most = (lead and lead.assessment.risk) or (0, 0)
-        order = f"{PRIORITIES.index(priority(conclusion))} {1 - least:.6f} {1 - most:.6f}"
+        # Danger, then an attack or a discharge, and only then what a score predicts.
+        state = (
+            0
+            if conclusion.topic.acute and conclusion.alerts
+            else 1
+            if conclusion.follows_an_attack
+            else 2
+        )
+        order = f"{PRIORITIES.index(priority(conclusion))} {state} {1 - least:.6f} {1 - most:.6f}"
         key = f"{order} {result.patient.id} {conclusion.topic.id}"
         yield row(key, _line(cells.get(column, "") for column in COLUMNS))
 

@@ -2,7 +2,7 @@
 
 from cds.scoring.assessment import Assessment, Status
 from cds.scoring.eligibility import Eligibility, Excludes, Needs
-from cds.scoring.facts import UNKNOWN, Fact, SetAside, Value
+from cds.scoring.facts import UNKNOWN, Fact, Sample, SetAside, Value
 from cds.scoring.formulas import Formula
 from cds.scoring.inputs import (
     AGE,
@@ -19,9 +19,10 @@ from cds.scoring.inputs import (
 )
 from cds.scoring.instrument import Instrument, Score
 from cds.scoring.items import Item
-from cds.scoring.outcomes import Band, Indicator, Outcome, Range, Urgency
+from cds.scoring.outcomes import Alternative, Band, Indicator, Outcome, Range, Urgency
 from cds.scoring.points import Points
 from cds.scoring.rules import Advice, Orderable, Rule
+from cds.scoring.series import Series
 from cds.scoring.spans import OTHERWISE, Span, above, at_least, at_most, below, between
 from cds.scoring.topics import Topic
 from cds.scoring.trees import Tree
@@ -34,6 +35,7 @@ __all__ = [
     "UNKNOWN",
     "YES",
     "Advice",
+    "Alternative",
     "Assessment",
     "Band",
     "Choice",
@@ -55,7 +57,9 @@ __all__ = [
     "Points",
     "Range",
     "Rule",
+    "Sample",
     "Score",
+    "Series",
     "SetAside",
     "Setting",
     "Span",

@@ -19,6 +19,20 @@ class SetAside(Struct, frozen=True, order=True, gc=False):
     reason: str
 
 
+class Sample(Struct, frozen=True, gc=False, omit_defaults=True):
+    """One timed value of a vital sign, a gas or a sign at the bedside."""
+
+    minutes_ago: float  # the least that it could be; below zero, it is ahead of the clock
+    level: float | None  # 1 or 0 for a yes or a no; None when it cannot be used
+    source: str = ""
+    date: str | None = None
+    uncertain_minutes: float = 0  # how much older it could be, when its time is not exact
+    value: Value | None = None  # as it was written, where that is not its level
+    note: str = ""  # what was found, or why it cannot be used
+    answer: str = ""  # the input that a form recorded it under
+    is_first: bool = False  # a form gave it as the first of the visit, and not as the present
+
+
 class Fact(Struct, frozen=True, gc=False, omit_defaults=True):
     """A known, bounded or unknown value. A date without a value marks an unusable result."""
 
@@ -33,6 +47,7 @@ class Fact(Struct, frozen=True, gc=False, omit_defaults=True):
     expired: bool = False  # its latest result is too old
     gap: bool = False  # part of the chart that bears on it could not be read
     implied: bool = False  # it follows from another input
+    series: tuple[Sample, ...] = ()  # the newest first
     set_aside: tuple[SetAside, ...] = ()
 
     @property

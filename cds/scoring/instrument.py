@@ -71,9 +71,9 @@ class Instrument(Rule):
     def not_applicable(self, why: Eligibility, facts: Facts) -> Assessment:
         return Assessment(self.id, Status.NOT_APPLICABLE, facts, why.reason, why.hidden_by_gap)
 
-    def parse(self, typed: Mapping[str, str]) -> KnownFacts:
+    def parse(self, typed: Mapping[str, str], others: Iterable[Input] = ()) -> KnownFacts:
         """Read values typed by input id. A blank, or "unknown", is unknown."""
-        inputs = {each.id: each for each in self.scored_inputs} | {AGE.id: self.age}
+        inputs = {each.id: each for each in (*others, *self.scored_inputs)} | {AGE.id: self.age}
         facts = {}
         for name, text in typed.items():
             if not (wanted := inputs.get(name.casefold().replace("-", "_"))):
@@ -145,6 +145,7 @@ class Instrument(Rule):
             facts=assessment.known,
             questions=assessment.worth_asking,
             orders=assessment.lowest_band.orders,
+            alternative=assessment.lowest_band.alternative,
             headline=self.headline(assessment),
             score_text=self.score_text(assessment),
             risk_text=self.risk_text(assessment) if assessment.risk else "",

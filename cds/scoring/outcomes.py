@@ -29,6 +29,14 @@ class Urgency(IntEnum):
         return "warning" if self >= Urgency.ACT else "info"
 
 
+class Alternative(Struct, frozen=True):
+    """What to say instead when a referral does not fit the patient, or has been made."""
+
+    referral: str  # an order's key, or "transplant"
+    action: str
+    advice: str
+
+
 class Band(Struct, frozen=True, kw_only=True):
     id: str
     label: str
@@ -36,6 +44,7 @@ class Band(Struct, frozen=True, kw_only=True):
     action: str  # a few words, for a summary
     advice: str  # the action in full
     orders: tuple[str, ...] = ()  # keys of `orders` in the mappings
+    alternative: Alternative | None = None
 
 
 NO_BAND = Band(id="", label="", urgency=Urgency.ROUTINE, action="", advice="")

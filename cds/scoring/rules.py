@@ -13,7 +13,7 @@ from cds.scoring.assessment import fact_json
 from cds.scoring.eligibility import Eligibility, Excludes, Needs, screen
 from cds.scoring.facts import Fact
 from cds.scoring.inputs import AGE, DECEASED, Facts, Input, Number, Setting
-from cds.scoring.outcomes import Urgency
+from cds.scoring.outcomes import Alternative, Urgency
 from cds.scoring.spans import Span
 from cds.scoring.topics import Topic
 
@@ -82,6 +82,17 @@ class Advice(Struct, frozen=True, kw_only=True):
     facts: dict[Input, Fact] = {}  # those that it rests on
     questions: tuple[Input, ...] = ()  # what could change it, most useful first
     orders: tuple[str, ...] = ()
+    alternative: Alternative | None = None
+    heading: str = ""  # opens the summary, in place of the topic's label
+
+    @property
+    def is_listed(self) -> bool:
+        """In JSON, under `alerts` or `advice`."""
+        return True
+
+    @property
+    def instructions(self) -> list[str]:
+        return [self.instruction] if self.instruction else []
 
     @property
     def is_alert(self) -> bool:

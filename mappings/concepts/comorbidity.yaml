@@ -79,6 +79,10 @@ concepts:
         "426990007": Home oxygen therapy (procedure)
         "268512000": Home oxygen supply
         "716366009": Requires continuous home oxygen supply
+      icd-10-cm:
+        "Z99.81": Dependence on supplemental oxygen
+      icd-9-cm:
+        "V46.2": Other dependence on machines, supplemental oxygen
 
   # As the reason for a course. It is no proof of consolidation.
   pneumonia:

@@ -15,6 +15,16 @@ inputs:
   hospital_visit: {select: this_visit, test: hospital}
   visit_for_copd: {select: this_visit, test: reason, concept: copd}
   visit_for_copd_exacerbation: {select: this_visit, test: reason, concept: copd_exacerbation}
+  in_a_visit: {select: this_visit, test: any}
+  emergency_visit_under_way: {select: this_visit, test: emergency_under_way}
+  asthma_attack: {select: attack, disease: asthma, exacerbation: asthma_exacerbation, wheeze_with: asthma, wheeze_without: copd}
+  copd_attack: {select: attack, disease: copd, exacerbation: copd_exacerbation, wheeze_with: copd}
+  mental_status_altered_now:
+    select: visit_finding
+    concepts: [altered_mental_status]
+    coma_score_under: 14
+    pick: latest
+    within: visit
   visit_reason_pending: {select: this_visit, test: no_reason}
 
   recent_wheeze:
@@ -45,6 +55,29 @@ inputs:
     exacerbation: asthma_exacerbation
     any_hospital_care: true
     within: 3 months
+
+  asthma_attack_this_month:
+    select: recent_exacerbation
+    disease: asthma
+    exacerbation: asthma_exacerbation
+    any_hospital_care: true
+    within: 30 days
+  copd_exacerbation_this_month:
+    select: recent_exacerbation
+    disease: copd
+    exacerbation: copd_exacerbation
+    within: 30 days
+  recent_copd_admission:
+    select: recent_admission
+    disease: copd
+    exacerbation: copd_exacerbation
+    within: 90 days
+  in_hospital_for_copd:
+    select: recent_admission
+    disease: copd
+    exacerbation: copd_exacerbation
+    within: 90 days
+    ongoing: true
 
   copd_admissions:
     select: admissions

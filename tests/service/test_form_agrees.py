@@ -108,7 +108,7 @@ def test_the_form_and_the_next_call_agree_on_every_single_answer(story):
     chart, assessor, compared = CHARTS[story], default_site().assessor, 0
     result, disagreements = result_of(chart), []
     for shown in result.shown:
-        stored = encode(take_snapshot(shown.topic, result, assessor, AT)).decode()
+        stored = encode(take_snapshot(shown, result, assessor, AT)).decode()
         opened = Worksheet(assessor, read_snapshot(stored))
         assert gist(opened.conclusion) == gist(shown)
         for place, of in enumerate(each.input for each in opened.questions):

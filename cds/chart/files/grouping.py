@@ -11,7 +11,7 @@ from msgspec import Struct
 from cds.chart.fields import NO_PATIENT
 from cds.chart.files.documents import FileContents, NotFhirError, find_files, read_file
 from cds.chart.pool import Gap, Pool
-from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES
+from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES, REFERRED_TYPES
 from cds.chart.searchsets import Page, next_link, shortfall
 from cds.errors import InputError
 from cds.wording import counted
@@ -57,7 +57,10 @@ def group_by_patient(files: Sequence[FileContents]) -> Charts:
             own.visit_id = own.visit_id or file.visit_id
     # Two patients' bundles may use one id for different drugs, so each keeps its own.
     common = [file for file in files if not file.pool.by_type.get("Patient")]
-    medications = [each for file in common for each in file.pool.by_type.get("Medication", ())]
+    referred = {
+        kind: [each for file in common for each in file.pool.by_type.get(kind, ())]
+        for kind in REFERRED_TYPES
+    }
     strays: Counter[Path] = Counter()
     pages: defaultdict[tuple[str, str], list[Page]] = defaultdict(list)
     for file in files:
@@ -66,9 +69,10 @@ def group_by_patient(files: Sequence[FileContents]) -> Charts:
             pool = patients[ref].pool
             pool.urls = ChainMap(pool.urls, file.pool.urls) if pool.urls else file.pool.urls
             pool.bases |= {ref: file.pool.bases[ref]} if ref in file.pool.bases else {}
-            held = pool.by_type.setdefault("Medication", medications)
-            if file.pool.by_type.get("Patient") and file.pool.by_type.get("Medication"):
-                pool.by_type["Medication"] = held + file.pool.by_type["Medication"]
+            for kind in REFERRED_TYPES:
+                held = pool.by_type.setdefault(kind, referred[kind])
+                if file.pool.by_type.get("Patient") and file.pool.by_type.get(kind):
+                    pool.by_type[kind] = held + file.pool.by_type[kind]
             pool.gaps += file.pool.gaps
             if file.pool.junk:
                 why = "an entry is not a resource"

@@ -30,6 +30,7 @@ class Need(NamedTuple):
     resource_type: str
     concepts: tuple[str, ...] = ()
     window: Window | None = None
+    search: str = ""  # the prefetch key for Observations that no earlier key asks for
 
 
 class Answers(Protocol):
@@ -38,6 +39,9 @@ class Answers(Protocol):
     @property
     def given(self) -> Mapping[str, Fact | None]:
         """By input id. None withdraws an earlier answer."""
+
+    @property
+    def questionnaire(self) -> str: ...
 
     def fact_named(self, name: str) -> Fact:
         """With the answers."""
@@ -54,10 +58,19 @@ class Selector(Struct, frozen=True, kw_only=True, tag_field="select", tag=_snake
     gives: ClassVar[type[Input]] = Input
 
     # Its fields that name inputs. Any other name in it is a concept's, bar `other_fields`.
-    input_fields: ClassVar[tuple[str, ...]] = ("implied_by", "same_day", "from_input", "admissions")
-    other_fields: ClassVar[tuple[str, ...]] = ()
+    input_fields: ClassVar[tuple[str, ...]] = (
+        "implied_by",
+        "same_day",
+        "from_input",
+        "admissions",
+        "wheeze_with",
+        "wheeze_without",
+    )
+    other_fields: ClassVar[tuple[str, ...]] = ("search",)
 
     within: Window | None = None
+    # A site types the prefetch in once, so codes that a release adds go under a key of their own.
+    search: str = ""
 
     def needs(self) -> Iterable[Need]:
         return ()
@@ -179,7 +192,7 @@ def with_gaps(fact: Fact, gaps: list[Gap]) -> Fact:
 
 def allow_for_gaps(fact: Fact, picker: Picker, concepts: Sequence[str]) -> Fact:
     """A result stands only as far as the searches for its concepts were complete."""
-    gaps = picker.evidence.chart.gaps("Observation", concepts)
+    gaps = picker.evidence.chart.gaps("Observation", concepts, picker.start)
     if not gaps or fact.value is None:
         return with_gaps(fact, gaps)
     if is_answer(fact):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from cds.chart.conditions import Condition
-from cds.chart.resource_types import OPEN_ORDERS, RELATIVES
+from cds.chart.resource_types import RELATIVES
 from cds.chart.times import Moment
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.base import Mention, Need, Presence
@@ -60,6 +60,7 @@ class Episode(Presence, frozen=True, kw_only=True):
 
     concepts: tuple[str, ...]
     by_onset: bool = False  # a later mention of an old event, such as an infarct, is not a new one
+    or_this_visit: bool = False  # with `by_onset`: this visit's reason is a new one all the same
 
     def needs(self) -> Iterable[Need]:
         return [Need("Condition", self.concepts), Need("Encounter", self.concepts)]
@@ -73,12 +74,16 @@ class Episode(Presence, frozen=True, kw_only=True):
             if not any(times) and not self.by_onset and not evidence.had_resolved(condition):
                 yield condition.ref, None
             else:
-                yield from _in_window(picker, condition.ref, times)
+                yield from in_window(picker, condition.ref, times)
+        if self.or_this_visit and (visit := evidence.visit):
+            reasons = (each for encounter in visit.encounters for each in encounter.reasons)
+            if any(not each.concepts.isdisjoint(self.concepts) for each in reasons):
+                yield from in_window(picker, visit.ref, [visit.start])
         for encounter in () if self.by_onset else evidence.encounters_for(*self.concepts):
-            yield from _in_window(picker, encounter.ref, [encounter.start])
+            yield from in_window(picker, encounter.ref, [encounter.start])
 
 
-def _in_window(picker: Picker, ref: str, times: list[Moment | None]) -> Iterator[Mention]:
+def in_window(picker: Picker, ref: str, times: list[Moment | None]) -> Iterator[Mention]:
     reasons = [(when, picker.outside_window(when)) for when in times if when]
     yield from ((ref, when) for when, reason in reasons if not reason)
     if all(reason for _, reason in reasons):
@@ -104,31 +109,12 @@ class Consultations(Presence, frozen=True, kw_only=True):
             if condition.ref not in counted:
                 when = evidence.seen_at(condition) or condition.recorded or condition.onset
                 found.append((condition.ref, when))
-        recent = [seen for ref, when in found for seen in _in_window(picker, ref, [when])]
+        recent = [seen for ref, when in found for seen in in_window(picker, ref, [when])]
         if len({evidence.chart.clock.day(when) for _, when in recent}) >= self.at_least:
             return recent
         for ref, _ in recent:
             picker.set_aside(ref, f"fewer than {self.at_least} visits")
         return ()
-
-
-class Ordered(Presence, frozen=True, kw_only=True):
-    """An order that is still open."""
-
-    concepts: tuple[str, ...]
-
-    def needs(self) -> Iterable[Need]:
-        return [Need("ServiceRequest", self.concepts)]
-
-    def mentions(self, picker: Picker) -> Iterable[Mention]:
-        evidence = picker.evidence
-        for order in evidence.chart.records(OPEN_ORDERS):
-            if order.concepts.isdisjoint(self.concepts):
-                continue
-            if problem := order.problem or (evidence.is_future(order.written) and FUTURE):
-                picker.set_aside(order.ref, problem)
-            else:
-                yield order.ref, order.written
 
 
 class Family(Presence, frozen=True, kw_only=True):

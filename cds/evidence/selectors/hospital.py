@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from math import inf
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -28,7 +27,7 @@ from cds.evidence.selectors.base import (
 )
 from cds.evidence.selectors.history import usable_conditions
 from cds.evidence.windows import Window
-from cds.history.reasons import SYMPTOM, Cause, has
+from cds.history.reasons import SYMPTOM, Cause
 from cds.history.stays import Event, Stay, count_episodes
 from cds.history.timeline import COURSE, FUTURE
 from cds.scoring import Fact, Flag, Input, Number, Span, at_least
@@ -247,37 +246,3 @@ class RecentAdmission(Selector, frozen=True, kw_only=True):
         stay = max(stays, key=lambda each: each.until)
         fact = yes(((ref, stay.end or stay.start) for ref in stay.refs), evidence)
         return fact if stay.certain else replace(fact, assumed="that this encounter was a stay")
-
-
-class ThisVisit(Selector, frozen=True, kw_only=True):
-    """Whether this visit is an emergency, in hospital or for a disease, or has no reason yet."""
-
-    gives = Flag
-
-    test: Literal["emergency", "hospital", "reason", "suspected_reason", "no_reason"]
-    concept: str = SYMPTOM
-
-    def needs(self) -> Iterable[Need]:
-        return hospital_needs(self.concept)
-
-    def select(self, of: Input, evidence: Evidence) -> Fact:
-        visit = evidence.visit
-        if visit is None:
-            gaps = [] if evidence.chart.named_visit else evidence.chart.gaps("Encounter")
-            return with_gaps(Fact(), gaps) if gaps else Fact(False)
-        reasons = visit.reasons
-        if reasons is None:
-            return Fact(gap=True, note=f"could not read {visit.ref}")
-        mentioned = reasons.mention(self.concept)
-        value = {
-            "emergency": visit.emergency,
-            "hospital": visit.admitted
-            or visit.emergency
-            or (None if visit.admitted is None else False),
-            "reason": mentioned,
-            "suspected_reason": mentioned or has(reasons.suspected, self.concept),
-            "no_reason": reasons.pending(),
-        }[self.test]
-        if value is None:
-            return Fact(note="the visit's class is not mapped")
-        return Fact(value, (visit.ref,), evidence.chart.clock.day(visit.start))

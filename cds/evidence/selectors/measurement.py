@@ -32,7 +32,7 @@ Tied = list[tuple[Moment, Candidate]]
 
 class Measurement(Selector, frozen=True, kw_only=True):
     gives: ClassVar[type[Input]] = Number
-    other_fields = ("units", "also")
+    other_fields = ("search", "units", "also")
 
     concepts: tuple[str, ...]
     pick: Literal["latest", "first", "repeat", "largest"] = "latest"
@@ -44,7 +44,6 @@ class Measurement(Selector, frozen=True, kw_only=True):
     unitless_factors: tuple[float, ...] = field(default=(), name="bare")
     same_day: tuple[str, ...] = ()  # inputs that must share a day; the first is the test itself
     also: tuple[str, ...] = ()  # other inputs whose direct records are readings of this one
-    for_safety: bool = False  # use whatever can be read, and the lowest of a tie
     stable: bool = False  # what was observed during a stay for an exacerbation does not serve
 
     def needs(self) -> Iterable[Need]:
@@ -72,9 +71,7 @@ class Measurement(Selector, frozen=True, kw_only=True):
         return fact
 
     def read(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
-        candidate = read_candidate(reading, of, evidence, self.units, self.unitless_factors)
-        candidate.blocks &= not self.for_safety
-        return candidate
+        return read_candidate(reading, of, evidence, self.units, self.unitless_factors)
 
     def _read_if_stable(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
         acute = in_exacerbation_stay(reading.when, reading.encounter, evidence.stays)
@@ -102,19 +99,15 @@ class Measurement(Selector, frozen=True, kw_only=True):
             return []
         stable = self.stable and picker.evidence.stays
         read = partial(self._read_if_stable if stable else self.read, of, picker.evidence)
-        if self.pick == "latest" and not self.same_day and not self.for_safety:
-            return picker.latest(concepts, read)
         found = picker.readings(concepts)
         if self.same_day:
             found = self._on_the_day(found, picker)
         if self.pick == "repeat":
             found = self._after_the_first(of, found, picker)
-        if self.pick == "first" and not self.for_safety and self._began_too_early(picker.evidence):
+        if self.pick == "first" and self._began_too_early(picker.evidence):
             return []
         tied = picker.nearest(found, read, first=self.pick == "first")
-        if self.for_safety and len(tied) > 1:
-            return [min(tied, key=lambda each: (_highest(each[1]), each[1].reading.ref))]
-        if self.pick == "first" and not self.for_safety and _is_unsure(tied):
+        if self.pick == "first" and _is_unsure(tied):
             # The form asks for it again, and that answer comes later than what it settles.
             answers = [
                 e for e in found if e[1].from_form and recorded_as(of.id) in e[1].coded.concepts
@@ -174,15 +167,10 @@ class Measurement(Selector, frozen=True, kw_only=True):
         return days - {""}
 
     def _allow_for_gaps(self, of: Input, fact: Fact, picker: Picker) -> Fact:
-        if not picker.evidence.chart.pool.gaps or (self.for_safety and fact.value is not None):
+        if not picker.evidence.chart.pool.gaps:
             return fact
         concepts = [concept for tier in self._tiers(of) for concept in tier]
         return allow_for_gaps(fact, picker, concepts)
-
-
-def _highest(candidate: Candidate) -> float:
-    value = candidate.value
-    return Span.of(value).high if isinstance(value, Span | float | int) else float("inf")
 
 
 def _is_unsure(tied: Tied) -> bool:

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import partial
 
 from cds.chart.amounts import Amount
 from cds.chart.fields import cannot_be_read
 from cds.chart.readings import Reading
 from cds.chart.resources import UNREADABLE, Observation
 from cds.chart.terms import Coded, recorded_as
+from cds.chart.times import Moment
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.base import Need
 from cds.evidence.selectors.measurement import Measurement
 from cds.evidence.values import Candidate
+from cds.evidence.windows import Window
 from cds.scoring import Input, between
 from cds.scoring.inputs import split_number
 
 FLOW, CONCENTRATION = "inhaled_oxygen_flow", "inhaled_oxygen_concentration"
 ROOM_AIR, OXYGEN = "room_air", "supplemental_oxygen"
-SUPPORT = (FLOW, CONCENTRATION, "oxygen_delivery", ROOM_AIR, OXYGEN)
+METHOD = "oxygen_delivery_method"
+SUPPORT = (FLOW, CONCENTRATION, "oxygen_delivery", ROOM_AIR, OXYGEN, METHOD)
 ON_AIR, ON_OXYGEN = "spo2_room_air", "spo2_on_oxygen"
 OR_BLOOD_GAS = "spo2_or_blood_gas"
 # Nurses chart a saturation and its oxygen as separate entries, a little apart.
@@ -36,12 +41,16 @@ class Air(IntEnum):
     OXYGEN = 3
 
 
+def support_needs(window: Window | None) -> list[Need]:
+    vitals = tuple(each for each in (*SUPPORT, ON_AIR, ON_OXYGEN, OR_BLOOD_GAS) if each != METHOD)
+    return [Need("Observation", vitals, window), Need("Observation", (METHOD,), window, "acute")]
+
+
 class Saturation(Measurement, frozen=True, kw_only=True):
-    """A room-air value or, `for_safety`, any value."""
+    """A room-air value."""
 
     def needs(self) -> Iterable[Need]:
-        own = (*SUPPORT, ON_AIR, ON_OXYGEN, OR_BLOOD_GAS)
-        return [*super().needs(), Need("Observation", own, self.within)]
+        return [*super().needs(), *support_needs(self.within)]
 
     def read(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
         candidate = super().read(of, evidence, reading)
@@ -49,20 +58,16 @@ class Saturation(Measurement, frozen=True, kw_only=True):
             air = _air(reading, evidence, self)
             blood_gas = self._may_be_blood_gas(reading, evidence)
         except UNREADABLE as error:
-            if self.for_safety:
-                return candidate
             return Candidate(reading, problem=cannot_be_read(error), blocks=True)
         # Once oxygen is started, an earlier room-air value is no longer the present one.
         hides = self.pick == "latest"
-        if self.for_safety:
-            candidate.note = "on oxygen" if air is Air.OXYGEN else None
-        elif air is Air.OXYGEN:
+        if air is Air.OXYGEN:
             return Candidate(reading, problem="on oxygen", blocks=hides)
-        elif air is Air.UNCLEAR:
+        if air is Air.UNCLEAR:
             return Candidate(reading, problem="its oxygen support cannot be read", blocks=hides)
-        elif blood_gas:
+        if blood_gas:
             return Candidate(reading, problem="it may be from a blood gas")
-        elif air is Air.UNDOCUMENTED:
+        if air is Air.UNDOCUMENTED:
             candidate.assumed = " and ".join(filter(None, ["room air", candidate.assumed]))
         return candidate
 
@@ -82,18 +87,36 @@ def _air(reading: Reading, evidence: Evidence, selector: Saturation) -> Air:
         return max(air, Air.ROOM)
     if air or not reading.when:
         return air
+    key = (Air, repr(selector.within))
+    timed, untimed = evidence.once(key, partial(_charted_support, evidence, selector.within))
     # The support last charted in this visit, before the reading, is still in force.
-    limit = reading.when.latest + _SAME_ROUND_SECONDS
-    picker = Picker(evidence, selector.within)
-    charted = [
-        (when, Air.UNCLEAR if other.problem else _support(other.coded, other.part, evidence))
-        for when, other in picker.readings(SUPPORT)
-        if when.earliest <= limit and (other.part is other.resource or when.earliest < limit)
-    ]
-    charted = [(when, air) for when, air in charted if air]
-    last = max((when.earliest for when, _ in charted), default=0.0)
-    last = min(last, reading.when.earliest) if reading.when.latest > reading.when.earliest else last
-    return max((air for when, air in charted if when.latest >= last), default=Air.UNDOCUMENTED)
+    when, limit = reading.when, reading.when.latest + _SAME_ROUND_SECONDS
+    before = bisect_right(timed, limit, key=_start)
+    charted = [each for each in untimed if _start(each) <= limit]
+    last = max(map(_start, [*timed[max(before - 1, 0) : before], *charted]), default=0.0)
+    last = min(last, when.earliest) if when.latest > when.earliest else last
+    charted += timed[bisect_left(timed, last, key=_start) : before]
+    return max((air for time, air in charted if time.latest >= last), default=Air.UNDOCUMENTED)
+
+
+def _start(charted: tuple[Moment, Air]) -> float:
+    return charted[0].earliest
+
+
+def _charted_support(
+    evidence: Evidence, window: Window | None
+) -> tuple[list[tuple[Moment, Air]], list[tuple[Moment, Air]]]:
+    """In order: those with an exact time, and the others."""
+    found = Picker(evidence, window).readings(SUPPORT)
+    airs = ((when, breathing(each, evidence)) for when, each in found)
+    charted = sorted(((when, air) for when, air in airs if air), key=_start)
+    exact = [each for each in charted if each[0].earliest == each[0].latest]
+    return exact, [each for each in charted if each[0].earliest != each[0].latest]
+
+
+def breathing(reading: Reading, evidence: Evidence) -> Air:
+    """What a reading of the oxygen support says."""
+    return Air.UNCLEAR if reading.problem else _support(reading.coded, reading.part, evidence)
 
 
 def _support(coded: Coded, part: Observation, evidence: Evidence) -> Air:

@@ -24,6 +24,8 @@ class Links:
     def for_card(self, card: Card, card_id: str, caller: Caller, server: str | None) -> Json | None:
         if card.questions:
             label = "Fill in what is missing"
+        elif card.bedside_questions:
+            label = "Enter vital signs"
         elif _has_answers(card):
             label = "Review or correct the answers"
         else:

@@ -56,10 +56,14 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
     assessor, pinned_at = service.site.assessor, service.options.at
     subject = Subject(patient_id, visit_id, pinned_at or datetime.now(UTC))
     server = FhirServer(base, grant.access_token, SAVE_SECONDS)
-    pool = assemble(assessor.mappings.searches, subject, {}, server)
+    pool = assemble(assessor.mappings.searches, assessor.mappings.terms, subject, {}, server)
     add_kept_answers(pool, service.store.answers.of(chart), subject.at.timestamp())
-    result = assessor.assess(assessor.gather(patient_id, pool, subject.at, visit_id))
-    cards = [each for each in result.shown if each.scores or each.questions]
+    result = assessor.assess(
+        assessor.gather(patient_id, pool, subject.at, visit_id, live=not pinned_at)
+    )
+    cards = [
+        each for each in result.shown if each.scores or each.questions or each.bedside_questions
+    ]
     if not cards:
         abort(
             404, "No asthma or COPD instrument applies to this patient, so there is nothing to ask."
@@ -71,7 +75,7 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
         session = FormSession(
             chart=chart,
             user=user,
-            snapshot=encode(take_snapshot(each.topic, result, assessor, pinned_at)).decode(),
+            snapshot=encode(take_snapshot(each, result, assessor, pinned_at)).decode(),
             token=grant.access_token,
             other_topics={other: title for other, title in titles.items() if other != key},
         )

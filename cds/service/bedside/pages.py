@@ -43,6 +43,7 @@ class Pages:
             progress=progress,
             DONT_KNOW=DONT_KNOW,
             UNABLE=UNABLE,
+            LEVELS={"info": "Information", "warning": "Action needed", "critical": "Critical"},
             **values,
         )
 

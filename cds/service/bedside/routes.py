@@ -106,7 +106,7 @@ def bedside(service: Service) -> Blueprint:
             address=f"/form/{key}",
             session=session,
             sheet=sheet,
-            crowd=crowd_for(sheet.conclusion.scores),
+            crowd=crowd_for(sheet.conclusion),
             inputs=inputs_used(sheet),
             note=record_note(sheet, f"{signature}Airway CDS, decision support only."),
         )

@@ -37,7 +37,11 @@ class Hooks:
         subject = Subject(context.patient_id, context.encounter_id, pinned_at or datetime.now(UTC))
         with self._fhir.for_call(call, caller) as server:
             pool = assemble(
-                assessor.mappings.searches_by_hook[call.hook], subject, call.prefetch or {}, server
+                assessor.mappings.searches_by_hook[call.hook],
+                assessor.mappings.terms,
+                subject,
+                call.prefetch or {},
+                server,
             )
         for gap in pool.gaps:
             metrics.GAPS.labels(gap.resource_type).inc()
@@ -48,7 +52,9 @@ class Hooks:
                 add_kept_answers(pool, self._store.answers.of(chart), subject.at.timestamp())
         except StoreError as error:
             failure = error
-        evidence = assessor.gather(subject.patient_id, pool, subject.at, subject.visit_id)
+        evidence = assessor.gather(
+            subject.patient_id, pool, subject.at, subject.visit_id, live=not pinned_at
+        )
         asking_cards = self._site.config.not_yet_informative_cards
         result = assessor.assess(evidence, call.hook, asking_cards=asking_cards)
         for each in result.failures:

@@ -17,7 +17,7 @@ def state_of(card: Card) -> str:
     """Stores hold it, so a change to its form would bring overridden cards back."""
     bands = [f"{s.rule.id}={','.join(map(_ID, s.assessment.bands))}" for s in card.scores]
     # Other advice has no bands. A new admission, or a new peak flow, is news all the same.
-    findings = [each.finding for each in card.unscored] or [""]
+    findings = [each.finding for each in card.unscored if each.is_listed] or [""]
     return ";".join([card.indicator, *sorted(bands), *findings])
 
 

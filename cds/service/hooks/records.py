@@ -49,7 +49,5 @@ def record_of(card: Card, written: Json, basis: Basis) -> CardRecord:
         recorded_at=time(),
         versions=encode(versions).decode(),
         card=encode(written).decode(),
-        snapshot=encode(
-            take_snapshot(card.topic, result, basis.assessor, basis.pinned_at)
-        ).decode(),
+        snapshot=encode(take_snapshot(card, result, basis.assessor, basis.pinned_at)).decode(),
     )

@@ -60,7 +60,7 @@ class CardWriter:
         extension: Json = {
             ASSESSMENTS: [each.to_json() for each in scores],
             ALERT: alerts[0].to_json() if alerts else None,
-            ADVICE: [each.to_json() for each in card.unscored if not each.is_alert],
+            ADVICE: [each.to_json() for each in card.other_advice],
         }
         extension = without_empty(**extension)
         if extension:

@@ -1,0 +1,100 @@
+"""Selectors for care that was ordered, was given, or is being given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from math import inf
+
+from cds.chart.resource_types import OPEN_ORDERS, PROCEDURES
+from cds.chart.times import Moment
+from cds.evidence.picking import Picker
+from cds.evidence.selectors.base import Mention, Need, Presence
+from cds.evidence.selectors.history import in_window, usable_conditions
+from cds.evidence.selectors.hospital import hospital_needs
+from cds.history.reasons import Cause
+
+
+class Ordered(Presence, frozen=True, kw_only=True):
+    """An order that is still open. Many are never closed, so give it a window."""
+
+    concepts: tuple[str, ...]
+
+    def needs(self) -> Iterable[Need]:
+        return [Need("ServiceRequest", self.concepts)]
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        evidence = picker.evidence
+        for order in evidence.chart.records(OPEN_ORDERS):
+            if order.concepts.isdisjoint(self.concepts):
+                continue
+            visit = evidence.encounter(order.encounter)
+            when = order.written or (visit.start if visit else None)
+            if order.problem:
+                picker.set_aside(order.ref, order.problem)
+            elif when:
+                yield from in_window(picker, order.ref, [when])
+            elif order.is_draft:
+                yield order.ref, None
+            else:
+                picker.set_aside(order.ref, "it has no date")
+
+
+class Performed(Presence, frozen=True, kw_only=True):
+    """A procedure in the window, or one that is still going on."""
+
+    concepts: tuple[str, ...]
+    # A disease and its exacerbation: what was done before the last stay for it does not count.
+    since_stay_for: tuple[str, ...] = ()
+
+    def needs(self) -> Iterable[Need]:
+        return [Need("Procedure", self.concepts), *hospital_needs(*self.since_stay_for)]
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        admitted = -inf
+        for stay in picker.evidence.stays if self.since_stay_for else ():
+            if stay.certain and stay.cause(*self.since_stay_for) is not Cause.OTHER:
+                admitted = max(admitted, stay.start.earliest)
+        for ref, when in _procedures(picker, self.concepts):
+            if when and when.latest < admitted:
+                picker.set_aside(ref, "before the last admission")
+            else:
+                yield from in_window(picker, ref, [when])
+
+
+class Care(Presence, frozen=True, kw_only=True):
+    """A kind of care: a current Condition, or a Procedure or a type of Encounter in the window."""
+
+    concepts: tuple[str, ...]
+
+    def needs(self) -> Iterable[Need]:
+        return [Need(kind, self.concepts) for kind in ("Condition", "Procedure", "Encounter")]
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        evidence = picker.evidence
+        for condition in usable_conditions(picker, self.concepts):
+            if evidence.had_resolved(condition):
+                picker.set_aside(condition.ref, "resolved")
+            else:
+                yield condition.ref, evidence.date_of(condition)
+        for ref, when in _procedures(picker, self.concepts):
+            yield from in_window(picker, ref, [when])
+        for each in evidence.encounters_for(*self.concepts):
+            if any(not kind.concepts.isdisjoint(self.concepts) for kind in each.types):
+                if evidence.is_open(each):
+                    yield each.ref, each.start
+                else:
+                    yield from in_window(picker, each.ref, [each.end or each.start])
+
+
+def _procedures(picker: Picker, concepts: Iterable[str]) -> Iterator[tuple[str, Moment | None]]:
+    """Each with the last time that it is known to have gone on."""
+    evidence = picker.evidence
+    for each in evidence.chart.records(PROCEDURES):
+        if each.concepts.isdisjoint(concepts):
+            continue
+        if each.problem or each.status == "stopped":
+            picker.set_aside(each.ref, each.problem or "stopped")
+            continue
+        visit = evidence.encounter(each.encounter)
+        ended = None if evidence.is_future(each.end) else each.end
+        yield each.ref, ended or each.start or (visit.start if visit else None)

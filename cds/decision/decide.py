@@ -126,8 +126,9 @@ def _beside(lead: Advice, advice: Advice, situation: Situation) -> Advice:
     if advice.is_alert:
         return advice
     is_open = isinstance(advice, Score) and not advice.assessment.decided
-    # A low acute score has had its advice replaced by a warning already.
-    reassures = advice.urgency is Urgency.ROUTINE and situation.may_reassure(advice.rule.topic)
+    if not is_open and situation.must_not_reassure(advice):
+        return advice  # its advice has been replaced by a warning
+    reassures = advice.urgency is Urgency.ROUTINE
     outranked = lead.urgency is Urgency.CRITICAL or situation.end_of_life or reassures
     if is_open or (lead.is_alert and outranked):
         return replace(advice, action="", instruction="")

@@ -73,6 +73,10 @@ class Situation:
     def may_reassure(self, topic: Topic) -> bool:
         return not self.needs_vital_signs(topic) or bool(self.safety and self.safety.all_clear)
 
+    def must_not_reassure(self, advice: Advice) -> bool:
+        is_low = isinstance(advice, Score) and _reassures(advice)
+        return is_low and not self.may_reassure(advice.rule.topic)
+
     def follows_an_attack(self, topic: Topic, advice: Sequence[Advice]) -> bool:
         if self.end_of_life:
             return False
@@ -100,11 +104,7 @@ class Situation:
             return replace(_saying(advice, _CARE_PLAN), urgency=urgency, questions=())
         if (other := advice.alternative) and self._is_needless(other.referral):
             return _saying(advice, other.action, other.advice)
-        if (
-            isinstance(advice, Score)
-            and _reassures(advice)
-            and not self.may_reassure(advice.rule.topic)
-        ):
+        if self.must_not_reassure(advice):
             return _saying(
                 advice, _NOT_SAFE if self.in_danger else f"{_NOT_SAFE}. Check vital signs now"
             )

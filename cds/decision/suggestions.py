@@ -15,9 +15,10 @@ def suggest(advice: Sequence[Advice], situation: Situation) -> tuple[list[Ordera
     """The suggestions, and the names and dates of those that have been ordered already."""
     orders = situation.orders
     advised = [orders[name] for each in advice for name in each.orders if name in orders]
+    # A test that would only complete a score must not distract from treatment.
     tests = dict.fromkeys(
         order
-        for wanted in _worth_testing(advice)
+        for wanted in ([] if situation.in_danger else _worth_testing(advice))
         for order in orders.values()
         if wanted in order.supplies
     )

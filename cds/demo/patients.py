@@ -26,13 +26,14 @@ from cds.demo.builder import (
     loinc,
     snomed,
 )
+from cds.demo.emergencies import emergencies
 
 Story = tuple[str, ChartBuilder]
 
 
 def demo_patients(at: datetime) -> list[Story]:
     groups = (_copd, _exacerbation, _children, _acute_asthma, _asthma_control, _lung_function)
-    return [story for group in groups for story in group(at)]
+    return [story for group in (*groups, emergencies) for story in group(at)]
 
 
 def _copd(at: datetime) -> Iterator[Story]:

@@ -77,7 +77,7 @@ class Worksheet:
         return conclusion or self._nothing_applies(), assessments
 
     def _nothing_applies(self) -> Conclusion:
-        summary = f"{self.topic.label}: no instrument applies."
+        summary = f"{self.topic.label}: nothing to advise on these answers."
         return Conclusion(topic=self.topic, urgency=Urgency.ROUTINE, summary=summary, action="")
 
     def _hangs_on_answer(self, rule: Rule) -> bool:

@@ -176,7 +176,7 @@ def test_pram_is_for_ages_two_to_seventeen(age, applies):
         ({"air_entry": "minimal-or-absent", "wheeze_on_exam": "absent"}, "silent chest"),
         ({"air_entry": "minimal-or-absent"}, "silent chest"),
         ({"wheeze_on_exam": "audible-or-silent"}, "silent chest"),
-        ({"drowsiness": True}, "drowsiness"),
+        ({"drowsiness": True}, "drowsy"),
         ({"cyanosis": True}, "cyanosis"),
     ],
 )

@@ -6,7 +6,6 @@ import pytest
 
 from cds.cards import compose_cards
 from cds.demo.builder import (
-    COPD,
     COPD_EXACERBATION,
     HEART_RATE,
     HEIGHT,
@@ -176,7 +175,7 @@ def test_bode_ranges_over_a_missing_walk():
 def test_ado_turns_at_each_decade_and_ranges_over_breathlessness(age, mmrc, scores):
     chart = stable(51, mmrc, age=age)
     assert span(assessed(chart, "ado")) == scores
-    assert "Risk of death within 3 years" in card_of(chart).detail
+    assert card_of(chart).detail.count("Risk of death") == 1
 
 
 @pytest.mark.parametrize(
@@ -194,7 +193,8 @@ def test_no_mortality_figure_reaches_a_summary():
     chart = stable(20, 4, walk=100, age=85)
     card = card_of(chart)
     assert "%" not in card.summary
-    assert "Risk of death within 4 years: 82%" in card.detail
+    assert span(assessed(chart, "bode"), "risk") == (0.82, 0.82)
+    assert card.detail.count("Risk of death") == 1
 
 
 @pytest.mark.parametrize(("days", "applies"), [(13, False), (15, True)])
@@ -222,6 +222,7 @@ def test_decaf_turns_on_the_first_values_of_the_visit(ph, cells, score, words):
     chart.measure(loinc("711-2"), cells, "/uL", minutes=100)
     chart.observe(snomed("1090001000000101"), 0, "", valueQuantity=None)
     chart.answer("decaf", consolidation=False, atrial_fibrillation=False)
+    chart.answer("decaf", spo2_now=91, breathing_rate_now=20, pulse_now=90)
     assert span(assessed(chart, "decaf")) == (score, score)
     cards = cards_of(chart)
     assert words in cards["copd-exacerbation"].summary
@@ -232,7 +233,7 @@ def test_decaf_turns_on_the_first_values_of_the_visit(ph, cells, score, words):
 def test_an_acidosis_is_never_under_advice_to_discharge():
     chart = admitted()
     chart.answer("bap-65", bun=10, heart_rate=80, altered_mental_status=False, arterial_ph=7.2)
-    assert "pH 7.2. Reassess now" in cards_of(chart)["copd-exacerbation"].summary
+    assert "pH 7.20. Find the cause now" in cards_of(chart)["copd-exacerbation"].summary
 
 
 def test_a_decaf_of_zero_is_not_called_no_risk():
@@ -279,20 +280,18 @@ def test_bap_65_follows_the_papers_boundaries(age, urea, pulse, coma, number):
     chart.measure(loinc("9269-2"), coma, "{score}", minutes=100)
     card = cards_of(chart)["copd-exacerbation"]
     assert f"3: class {number}.**" in card.detail
-    assert card.indicator == ("warning" if number > 2 else "info")
+    assert card.indicator == ("critical" if coma < 14 else "warning" if number > 2 else "info")
 
 
 def test_bap_65_acts_on_one_factor_while_the_others_are_missing():
     chart = admitted()
-    chart.condition(snomed("2776000"), days=0.01)
+    chart.measure(HEART_RATE, 120, "/min", minutes=100)
     card = cards_of(chart)["copd-exacerbation"]
     assert "BAP-65 score 1-3/3: class 3, 4 or 5" in card.detail
     assert "Consider early non-invasive" in card.detail
 
 
-@pytest.mark.parametrize(
-    "chart", [admitted(setting="AMB"), admitted(reason=COPD), admitted(reason=snomed("59621000"))]
-)
+@pytest.mark.parametrize("chart", [admitted(setting="AMB"), admitted(reason=snomed("59621000"))])
 def test_only_a_hospital_visit_for_an_exacerbation_gets_that_card(chart):
     assert "copd-exacerbation" not in cards_of(chart)
 

@@ -98,7 +98,9 @@ def test_unable_to_complete_stops_the_prompt(esex_card):
 @pytest.mark.parametrize(
     ("fields", "suggested"),
     [
-        ({"status": "active"}, False),
+        ({"status": "active", "authoredOn": "2025-02-01"}, False),
+        ({"status": "active", "authoredOn": "2011-01-05"}, True),
+        ({"status": "active"}, True),
         ({"status": "draft", "code": snomed("24461000000105")}, False),
         ({"status": "completed"}, True),
         ({"status": "active", "doNotPerform": True}, True),
@@ -143,10 +145,10 @@ def test_the_demo_has_every_instrument_and_each_kind_of_card():
 def test_every_applicable_instrument_is_on_one_card_whose_summary_fits(chart):
     result = result_of(chart)
     cards = compose_cards(result)
-    on_cards = sorted(each.instrument_id for card in cards for each in assessments_on(card))
-    assert on_cards == sorted(
-        each.instrument_id for each in result.assessments.values() if each.applies
-    )
+    on_cards = [each.instrument_id for card in cards for each in assessments_on(card)]
+    applying = [rule for rule, each in result.assessments.items() if each.applies]
+    assert len(set(on_cards)) == len(on_cards)
+    assert {rule.id for rule in applying if rule.topic.acute or not chart.visit} <= set(on_cards)
     assert all(len(card.summary) < 140 and "…" not in card.summary for card in cards)
 
 

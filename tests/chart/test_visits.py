@@ -3,7 +3,7 @@
 import pytest
 
 from cds.demo.builder import ASTHMA, PEAK_FLOW, SPO2, coded, loinc, quantity, reference, snomed
-from tests.support.charts import assessed, asthma_attack, set_aside, value_of
+from tests.support.charts import assessed, asthma_attack, result_of, set_aside, value_of
 
 VITAL_SIGNS = [coded("http://terminology.hl7.org/CodeSystem/observation-category", "vital-signs")]
 
@@ -132,12 +132,13 @@ def test_a_visit_that_ended_after_the_evaluation_time_was_open_then():
     assert applies(chart)
 
 
-@pytest.mark.parametrize(("hours", "current"), [(1, True), (48, False)])
-def test_the_hooks_encounter_is_this_visit_until_a_day_after_it_ends(hours, current):
+@pytest.mark.parametrize(("hours", "current"), [(11, True), (13, False)])
+def test_the_hooks_encounter_is_this_visit_until_12_hours_after_it_ends(hours, current):
     chart = asthma_attack(250)
     period = {"start": chart.ago(hours=hours + 3), "end": chart.ago(hours=hours)}
     chart.visit.update(status="finished", period=period)
-    assert applies(chart, visit=chart.visit["id"]) == current
+    assert bool(result_of(chart, visit=chart.visit["id"]).visit) == current
+    assert not applies(chart, visit=chart.visit["id"])  # CHOP ends with the emergency visit
 
 
 def test_the_hooks_encounter_may_still_be_planned():

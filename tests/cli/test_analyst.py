@@ -55,14 +55,12 @@ def test_a_local_walk_code_and_inpatient_class_settle_in_three_commands(cds, wri
 def test_look_alikes_are_proposed_only_as_comments(cds, write):
     chart = copd_patient()
     chart.observe(local("P", "Predicted 6 minute walk"), 500, "m")
-    chart.observe(
-        local("83368-1", "Personal peak expiratory flow", "http://loinc.org"), 500, "L/min"
-    )
+    chart.observe(local("B", "Personal peak expiratory flow"), 500, "L/min")
     chart.condition(local("F", "Family history of asthma"))
     chart.observe(loinc("2339-0"), 90, "mg/dL")
     chart.condition({"text": "Asthma"})
     found = report(cds, write("chart.json", chart.bundle()))
-    assert {each["code"] for each in found["unmapped"]} == {"P", "83368-1", "F", "Asthma"}
+    assert {each["code"] for each in found["unmapped"]} == {"P", "B", "F", "Asthma"}
     assert "code:" not in yaml.safe_dump(yaml.safe_load(found["overlay"]))
 
 

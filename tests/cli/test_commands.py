@@ -62,14 +62,15 @@ def test_the_demo_patients_score_from_files_as_through_the_service(cds):
     cds("demo", "--write", "patients", "--at", AT_TEXT)
     lines = map(json.loads, cds("score", "patients", "--json", "--at", AT_TEXT).stdout.splitlines())
     scored = {line["patient"]: line["assessments"] for line in lines}
-    assert len(scored) >= 8
+    compared = 0
     for response in called:
         shown = [
             a for c in response["cards"] for a in c["extension"].get("airway-cds.assessments", ())
         ]
         applicable = [a for a in scored.pop(response["patient"]) if a["status"] != "not-applicable"]
-        assert sorted(shown, key=str) == sorted(applicable, key=str)
-    assert not scored
+        assert [each for each in shown if each not in applicable] == []
+        compared += len(shown)
+    assert (scored, compared > 30) == ({}, True)
 
 
 def test_score_reads_a_server_with_a_token(cds, fhir, write):

@@ -92,9 +92,7 @@ def test_a_server_that_refuses_the_search_for_undated_results_leaves_no_gap(star
 
 def test_a_search_for_vital_signs_has_a_date_limit(admissions, fhir):
     admissions()
-    (vitals,) = [
-        each for each in fhir.requests if "59408-5" in each.target and "date" in each.query
-    ]
+    (vitals,) = [each for each in fhir.requests if "8867-4" in each.target and "date" in each.query]
     assert vitals.query["date"] == ["ge2025-01-08"]
     assert max(len(each.target) for each in fhir.requests) < 2000
 

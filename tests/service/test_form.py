@@ -12,7 +12,7 @@ from fhir.resources.R4B.questionnaire import Questionnaire
 from fhir.resources.R4B.questionnaireresponse import QuestionnaireResponse
 
 from cds.demo.patients import demo_patients
-from cds.registry import all_instruments
+from cds.registry import all_instruments, all_rules
 from cds.scoring import Number
 from tests.support.charts import AT, asthma_attack, copd_patient, wheezy_child
 from tests.support.service import Signer, assessment_in, call_for
@@ -84,7 +84,7 @@ def test_the_preview_updates_the_range_and_saves_nothing(service):
 def test_a_low_saturation_typed_in_the_form_is_critical_at_once(service):
     form = open_form(service, asthma_attack(250))
     assert (
-        "Assess and treat now"
+        "Give oxygen to reach"
         in service.http.post(f"{form}/preview", data={"room_air_spo2": "86"}).text
     )
 
@@ -92,7 +92,7 @@ def test_a_low_saturation_typed_in_the_form_is_critical_at_once(service):
 def test_a_settled_band_does_not_say_to_skip_the_saturation(service):
     form = open_form(service, asthma_attack(250))
     preview = service.http.post(f"{form}/preview", data={"ever_admitted_for_asthma": "yes"}).json
-    assert "still lacks SpO2" in preview["progress"]
+    assert "could still reveal danger" in preview["progress"]
     assert not preview["questions"]["room_air_spo2"]["skippable"]
 
 
@@ -175,7 +175,7 @@ def any_answer(of, rng):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_next_card_says_what_the_form_said(service, seed):
     rng = random.Random(seed)
-    inputs = {each.id: each for i in all_instruments().values() for each in i.chart_inputs}
+    inputs = {each.id: each for i in all_rules().values() for each in i.chart_inputs}
     for _, chart in demo_patients(AT):
         for turn in range(4):  # later turns correct earlier answers too
             if linked := [each for each in service.cards(chart) if "links" in each]:
@@ -188,9 +188,11 @@ def test_the_next_card_says_what_the_form_said(service, seed):
                 shown = text_of(save(service, form, **typed))
                 topic = card["source"]["topic"]
                 after = [
-                    c["summary"] for c in service.cards(chart) if c["source"]["topic"] == topic
+                    c["summary"]
+                    for c in service.cards(chart)
+                    if c["source"]["topic"] == topic or c["indicator"] == "critical"
                 ]
-                assert (after or ["no instrument applies"])[0] in shown, (card["summary"], typed)
+                assert (after or ["nothing to advise"])[0] in shown, (card["summary"], typed)
 
 
 def test_a_whole_form_can_be_withdrawn(service):

@@ -1,0 +1,69 @@
+"""Patients at the bedside, and their readings."""
+
+from cds.demo.builder import (
+    ASTHMA,
+    ASTHMA_ATTACK,
+    COPD,
+    COPD_EXACERBATION,
+    HEART_RATE,
+    PEAK_FLOW,
+    coded,
+    loinc,
+    snomed,
+)
+from tests.support.charts import person, result_of
+
+HIP_FRACTURE, BREATHLESS, HOME_OXYGEN = snomed("5913000"), snomed("267036007"), snomed("426990007")
+MEASURES = {
+    "breaths": (loinc("9279-1"), "/min"),
+    "pulse": (HEART_RATE, "/min"),
+    "flow": (PEAK_FLOW, "L/min"),
+    "fio2": (loinc("3150-0"), "%"),
+    "ph": (loinc("2744-1"), "[pH]"),
+    "paco2": (loinc("2019-8"), "mm[Hg]"),
+    "paco2_kpa": (loinc("2019-8"), "kPa"),
+    "pao2": (loinc("2703-7"), "mm[Hg]"),
+    "venous_ph": (loinc("2746-6"), "[pH]"),
+    "venous_pco2": (loinc("2021-4"), "mm[Hg]"),
+    "glasgow": (loinc("9269-2"), "{score}"),
+}
+
+
+def icd(code):
+    return coded("http://hl7.org/fhir/sid/icd-10-cm", code)
+
+
+def asthmatic(reason=ASTHMA_ATTACK, setting="EMER", age=30, hours=6):
+    chart = person("female", age)
+    chart.condition(ASTHMA, days=100)
+    if setting:
+        chart.arrive(reason, setting, hours)
+    return chart
+
+
+def with_copd(reason=COPD_EXACERBATION, setting="EMER", age=66, hours=6):
+    chart = person("male", age)
+    chart.condition(COPD)
+    if setting:
+        chart.arrive(reason, setting, hours)
+    return chart
+
+
+def read(chart, minutes=20, spo2=None, oxygen=0, **values):
+    if spo2:
+        chart.spo2(spo2, minutes, oxygen)
+    for name, value in values.items():
+        code, unit = MEASURES[name]
+        chart.measure(code, value, unit, minutes)
+    return chart
+
+
+def safety_alert(chart, **options):
+    alerts = result_of(chart, **options).to_json().get("alerts", ())
+    return next((each for each in alerts if each["rule"].endswith("-safety")), None)
+
+
+def found(chart, **options):
+    """Such as "critical high-co2 low-oxygen", or "" for no finding."""
+    alert = safety_alert(chart, **options)
+    return " ".join([alert["indicator"], *alert["findings"]]) if alert else ""

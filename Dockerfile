@@ -10,7 +10,9 @@ COPY --from=build /opt/cds /opt/cds
 RUN useradd --uid 10001 --create-home --home-dir /var/lib/cds cds
 USER 10001
 WORKDIR /var/lib/cds
-ENV PATH=/opt/cds/bin:$PATH
+# Otherwise a SQLite store would go beside the configuration, where this user cannot write.
+ENV PATH=/opt/cds/bin:$PATH CDS_STORE_FOLDER=/var/lib/cds
+VOLUME /var/lib/cds
 EXPOSE 8000
 ENTRYPOINT ["cds"]
 CMD ["serve", "--host", "0.0.0.0", "--config", "/etc/cds/site.yaml"]

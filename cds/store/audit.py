@@ -59,7 +59,7 @@ class Audit:
 
     def prune(self, before: float) -> int:
         old = f"SELECT id FROM cards WHERE recorded_at < :before LIMIT {_PRUNE_BATCH}"
-        sql, count = f"DELETE FROM cards WHERE id IN ({old}) RETURNING 1", 0
-        while deleted := self._database.query(sql, {"before": before}):
-            count += len(deleted)
+        sql, count = f"DELETE FROM cards WHERE id IN ({old})", 0
+        while deleted := self._database.change(sql, {"before": before}):
+            count += deleted
         return count

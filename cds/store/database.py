@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing, suppress
@@ -26,6 +27,8 @@ from cds.errors import InputError, missing_extra
 from cds.store.schema import migrate
 
 _PATIENCE_SECONDS = 2
+_OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
+_FOLDER_VARIABLE = "CDS_STORE_FOLDER"
 Row = tuple[Any, ...]
 
 
@@ -53,10 +56,15 @@ class Database:
             raise InputError(f"database: cannot open {self._url!r}: {cause}") from None
 
     def query(self, sql: str, values: Mapping[str, object] | None = None) -> list[Row]:
-        """Run one statement, which commits by itself. A write says what it did with RETURNING.
+        """Run one statement, which commits by itself."""
+        return self._execute(sql, values)[0]
 
-        It goes straight to the driver: SQLAlchemy's own execution costs more than the query.
-        """
+    def change(self, sql: str, values: Mapping[str, object]) -> int:
+        """The number of rows written. RETURNING would need SQLite 3.35, which RHEL 9 lacks."""
+        return self._execute(sql, values)[1]
+
+    def _execute(self, sql: str, values: Mapping[str, object] | None) -> tuple[list[Row], int]:
+        """Straight to the driver: SQLAlchemy's own execution costs more than the query."""
         if sql not in self._compiled:
             self._compiled[sql] = str(text(sql).compile(self.engine))
         try:
@@ -79,10 +87,10 @@ class Database:
         self.engine.dispose()
 
 
-def _run(connection: Any, sql: str, values: Mapping[str, object] | None) -> list[Row]:
+def _run(connection: Any, sql: str, values: Mapping[str, object] | None) -> tuple[list[Row], int]:
     cursor = connection.cursor()
     cursor.execute(sql, values or {})
-    return list(cursor.fetchall()) if cursor.description else []
+    return list(cursor.fetchall()) if cursor.description else [], cursor.rowcount
 
 
 def parse_address(address: str) -> URL:
@@ -93,8 +101,20 @@ def parse_address(address: str) -> URL:
     raise InputError("database: expected sqlite:///FILE or postgresql://USER@HOST/NAME")
 
 
+def _place(name: str, folder: Path) -> Path:
+    """A store that already lies beside the configuration is never left behind."""
+    beside = folder / name
+    return beside if beside.exists() else Path(os.environ.get(_FOLDER_VARIABLE) or folder) / name
+
+
 def _sqlite(url: URL, folder: Path, create: bool) -> Engine:
-    path = folder / url.database if url.database and url.database != ":memory:" else None
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        oldest = ".".join(map(str, _OLDEST_SQLITE))
+        raise InputError(
+            f"database: this Python has SQLite {sqlite3.sqlite_version}, and the store needs "
+            f"{oldest} or later; use a newer one, or PostgreSQL"
+        )
+    path = _place(url.database, folder) if url.database and url.database != ":memory:" else None
     url = url.set(database=str(path)) if path else url
     engine = create_engine(
         url,

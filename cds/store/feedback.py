@@ -52,8 +52,10 @@ class FeedbackLog:
             )
             SELECT id, :outcome, :stated_at, :effective_at, :now, :reason, :details, {_FROM_CARD}
             FROM cards WHERE id = :card_id AND client = :client
-            ON CONFLICT DO NOTHING RETURNING 1"""
-        return bool(self._database.query(sql, asdict(feedback) | {"client": client, "now": time()}))
+            ON CONFLICT DO NOTHING"""
+        return bool(
+            self._database.change(sql, asdict(feedback) | {"client": client, "now": time()})
+        )
 
     def overrides(self, chart: ChartKey, user_id: str, at: float) -> list[Override]:
         """Those in force. Of several outcomes for one card, the latest stands."""

@@ -31,26 +31,26 @@ class Sessions:
         self._database.query(sql, values | {"sealed": sealed, "end": time() + seconds})
 
     def read(self, key: str) -> bytes | None:
-        return self._open(key, "SELECT sealed FROM sessions WHERE id = :id AND expires_at > :now")
+        values, cipher = _locate(key)
+        sql = "SELECT sealed FROM sessions WHERE id = :id AND expires_at > :now"
+        rows = self._database.query(sql, values)
+        return cipher.decrypt(rows[0][0]) if rows else None
 
     def take(self, key: str) -> bytes | None:
-        """Read it, once only."""
-        sql = "DELETE FROM sessions WHERE id = :id AND expires_at > :now RETURNING sealed"
-        return self._open(key, sql)
+        """Read it, once only. Of two who read it at once, it goes to the one who deletes it."""
+        content = self.read(key)
+        deleted = self._database.change("DELETE FROM sessions WHERE id = :id", _locate(key)[0])
+        return content if deleted else None
 
     def lock(self, key: str, seconds: float) -> bytes | None:
         """Read it, unless someone else holds it. `release` lets it go."""
         sql = """
             UPDATE sessions SET busy_until = :until
-            WHERE id = :id AND expires_at > :now AND busy_until < :now RETURNING sealed"""
-        return self._open(key, sql, until=time() + seconds)
+            WHERE id = :id AND expires_at > :now AND busy_until < :now"""
+        held = self._database.change(sql, _locate(key)[0] | {"until": time() + seconds})
+        return self.read(key) if held else None
 
     def release(self, key: str, content: bytes) -> None:
         values, cipher = _locate(key)
         sql = "UPDATE sessions SET sealed = :sealed, busy_until = 0 WHERE id = :id"
         self._database.query(sql, values | {"sealed": cipher.encrypt(content).decode()})
-
-    def _open(self, key: str, sql: str, **more: float) -> bytes | None:
-        values, cipher = _locate(key)
-        rows = self._database.query(sql, {**values, **more})
-        return cipher.decrypt(rows[0][0]) if rows else None

@@ -26,7 +26,7 @@ class UsedTokens:
             self._database.query("DELETE FROM used_tokens WHERE expires_at < :now", {"now": now})
         sql = """
             INSERT INTO used_tokens (id, expires_at) VALUES (:id, :expires_at)
-            ON CONFLICT DO NOTHING RETURNING 1"""
+            ON CONFLICT DO NOTHING"""
         key = sha256(encode([issuer, ascii(token_id)])).hexdigest()
         values = {"id": key, "expires_at": expires_at + _MARGIN_SECONDS}
-        return bool(self._database.query(sql, values))
+        return bool(self._database.change(sql, values))

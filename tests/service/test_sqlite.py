@@ -1,8 +1,10 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from cds import store
 from cds.errors import InputError
 from tests.support.charts import copd_patient
 
@@ -42,3 +44,26 @@ def test_a_database_that_cannot_be_opened_stops_the_service(cds, write, address,
 def test_a_report_does_not_create_a_database(cds, tmp_path):
     assert cds("audit").exit_code == 2
     assert not (tmp_path / "cds.db").exists()
+
+
+def test_a_sqlite_that_is_too_old_stops_the_service(cds, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    done = cds("serve", "--no-auth")
+    assert (done.exit_code, "needs 3.24 or later" in done.stderr) == (2, True)
+
+
+def test_no_statement_needs_the_returning_clause_of_sqlite_3_35():
+    lines = "".join(p.read_text("utf-8") for p in Path(store.__file__).parent.rglob("*.py"))
+    assert [line for line in lines.splitlines() if "RETURNING" in line and "3.35" not in line] == []
+
+
+def test_the_store_goes_in_its_own_folder_unless_one_lies_beside_the_configuration(
+    start, tmp_path, monkeypatch
+):
+    (tmp_path / "data").mkdir()
+    start(database="sqlite:///earlier.db")
+    monkeypatch.setenv("CDS_STORE_FOLDER", str(tmp_path / "data"))
+    start(database="sqlite:///earlier.db")
+    start()
+    found = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.db")}
+    assert found == {"earlier.db", "data/cds.db"}

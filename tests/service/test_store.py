@@ -185,14 +185,14 @@ def test_a_form_opened_on_one_node_is_saved_on_another(start, chart):
 def test_with_the_store_down_only_a_critical_card_is_sent(start, tmp_path, capsys, chart, fails_on):
     ehr = Signer()
     service = start(clients=[ehr.client(tmp_path)], signer=ehr)
-    working = service.store.database.query
+    working = service.store.database._execute
 
     def failing(sql, values=None):
         if fails_on in sql:
             raise StoreError("OperationalError")
         return working(sql, values)
 
-    service.store.database.query = failing
+    service.store.database._execute = failing
     assert service.send(call_for(chart, service.templates)).status_code == 503
     (card,) = service.cards(asthma_attack(spo2=85))
     assert (card["indicator"], "audit store is down" in card["detail"]) == ("critical", True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from calendar import monthrange
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from math import inf
 from typing import Any
 
@@ -13,6 +13,7 @@ from cds.errors import InputError
 
 DAY = 86_400.0
 _TICK = 0.001
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Moment(Struct, frozen=True, gc=False):
@@ -78,7 +79,12 @@ class Clock:
         return moment.text[:10] or None
 
     def date(self, seconds: float) -> date:
-        return datetime.fromtimestamp(seconds, self.zone).date()
+        return time_at(seconds, self.zone).date()
+
+
+def time_at(seconds: float, zone: tzinfo = UTC) -> datetime:
+    """By arithmetic: on Windows, the C library refuses times before 1970 and after 3000."""
+    return (_EPOCH + timedelta(seconds=seconds)).astimezone(zone)
 
 
 def _without_leap_second(text: str) -> str:

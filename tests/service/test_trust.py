@@ -175,3 +175,28 @@ def test_an_unsafe_client_is_refused_at_start_up(cds, write, client, message):
 def test_no_auth_beyond_loopback_needs_a_second_choice(cds):
     done = cds("serve", "--no-auth", "--host", "0.0.0.0")
     assert (done.exit_code, "--expose-without-auth" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("audience", "shown"),
+    [
+        ("a-word", "'a-word'"),
+        (["one", "two\n"], "'one', 'two\\n'"),
+        ("https://zq:zq@old.example.org/x?patient=zq", "'https://old.example.org/x'"),
+        ([{"zq": 1}], "(not text)"),
+        ("x" * 5000, "x" * 200),
+    ],
+    ids=range(5),
+)
+def test_the_log_names_a_refused_audience_only_when_the_client_signed_it(
+    service, capsys, monkeypatch, audience, shown
+):
+    monkeypatch.setattr("cds.service.logs.log.everything", True)
+    causes = []
+    for signer in (EHR, Signer(EHR.issuer)):
+        token = signer.token(aud=audience)
+        assert status(service, token) == 401
+        causes.append(json.loads(capsys.readouterr().err.splitlines()[-1])["cause"])
+    assert shown in causes[0] and PUBLIC_URL in causes[0]
+    assert "zq" not in causes[0] and len(causes[0]) < 500
+    assert causes[1] == "InvalidSignatureError"

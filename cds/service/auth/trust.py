@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from time import time
 from typing import Any
 
@@ -23,11 +24,13 @@ _ALGORITHMS.append("EdDSA")
 _CLOCK_SKEW_SECONDS = 30
 _LONGEST_LIFE_SECONDS = 86_400
 _LONGEST_TOKEN = 16_384
+_LONGEST_SHOWN = 300
+_PRIVATE_PARTS = re.compile(r"[?#].*|(?<=://)[^/?#]*@", re.S)
 _read_part = Decoder(dict[str, Any]).decode
 
 
 class UntrustedError(Exception):
-    """The message is for the log alone, and holds nothing that the caller wrote."""
+    """The message is for the log alone, and holds nothing that a stranger could have written."""
 
 
 class Caller(Struct, frozen=True):
@@ -101,15 +104,29 @@ class Trust:
         found = keys.find(kid) if kid and isinstance(kid, str) else None
         if found is None or found.algorithm not in (None, header["alg"]):
             raise UntrustedError("the client has no such key")
-        claims = jwt.decode(
-            token,
-            found.key,
-            algorithms=[header["alg"]],
-            issuer=issuer,
-            audience=[url, *client.audiences],
-            leeway=_CLOCK_SKEW_SECONDS,
-            options={"require": ["iss", "aud", "exp", "iat", "jti"]},
-        )
+        try:
+            claims = jwt.decode(
+                token,
+                found.key,
+                algorithms=[header["alg"]],
+                issuer=issuer,
+                audience=[url, *client.audiences],
+                leeway=_CLOCK_SKEW_SECONDS,
+                options={"require": ["iss", "aud", "exp", "iat", "jti"]},
+            )
+        except jwt.InvalidAudienceError:
+            # PyJWT checks the signature first, so these are the client's own words.
+            raise UntrustedError(
+                f"{issuer} signed for the audience {_shown(payload['aud'])}, which is neither "
+                f"this route under {self._public_url} nor one of its `audiences`"
+            ) from None
         if not claims["jti"] or float(claims["exp"]) > time() + _LONGEST_LIFE_SECONDS:
             raise UntrustedError("the token has an empty jti, or lasts more than a day")
         return client, claims
+
+
+def _shown(audience: object) -> str:
+    """Without a URL's query or credentials, which may hold a patient's id or a secret."""
+    names = audience if isinstance(audience, list) else [audience]
+    plain = (_PRIVATE_PARTS.sub("", n) if isinstance(n, str) else "(not text)" for n in names)
+    return ", ".join(map(ascii, plain))[:_LONGEST_SHOWN]

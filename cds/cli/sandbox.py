@@ -15,6 +15,7 @@ from cds.demo.ehr import LocalService, hook_call
 from cds.demo.upload import upload_demo_patients
 from cds.errors import InputError, unknown_name
 from cds.fhir.addresses import BaseUrl
+from cds.fhir.authorities import check_authorities
 from cds.fhir.client import FhirError, FhirServer
 from cds.site import load_site
 
@@ -43,6 +44,7 @@ def command(
     SERVER is a FHIR R4 base URL or a name below. Without --upload it is only read.
     """
     base, site = _base(server, token), load_site(config)
+    check_authorities()
     when = options.evaluation_time(at, site)
     try:
         uploaded = upload_demo_patients(base, token, when) if upload else []

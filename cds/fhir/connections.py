@@ -9,11 +9,12 @@ from collections.abc import Mapping
 from time import monotonic
 from typing import Any
 
-from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
+
+from cds.fhir.authorities import TrustingAdapter
 
 
 class _Deadlined(io.RawIOBase):
@@ -59,7 +60,7 @@ class _Secure(HTTPSConnectionPool):
 _POOLS = {"http": _Plain, "https": _Secure}
 
 
-class DeadlineAdapter(HTTPAdapter):
+class DeadlineAdapter(TrustingAdapter):
     def init_poolmanager(self, *args: Any, **options: Any) -> None:
         super().init_poolmanager(*args, **options)
         self.poolmanager.pool_classes_by_scheme = _POOLS

@@ -6,6 +6,7 @@ import ssl
 from pathlib import Path
 
 from cds.errors import InputError
+from cds.fhir.authorities import check_authorities
 from cds.service.auth.signing_keys import KeySource
 from cds.service.bedside.smart import client_secret
 from cds.service.hooks.wire import CardWriter
@@ -16,6 +17,7 @@ from cds.store.database import parse_address
 def check_service(site: Site) -> None:
     config = site.config
     parse_address(config.database)
+    check_authorities()
     CardWriter(site.assessor.mappings.orders)
     for client in config.clients:
         KeySource(client, site.folder).check()

@@ -13,7 +13,7 @@ from wsgiref.types import WSGIApplication
 
 from flask import Flask
 from granian import Granian
-from granian.constants import Interfaces, RuntimeModes
+from granian.constants import Interfaces, RuntimeModes, SSLProtocols
 from granian.log import LogLevels
 
 from cds.errors import InputError
@@ -48,6 +48,7 @@ def serve(
         log_dictconfig=LIBRARY_LOGGING,
         ssl_cert=tls[0] if tls else None,
         ssl_key=tls[1] if tls else None,
+        ssl_protocol_min=SSLProtocols.tls12,  # granian's own floor is 1.3, which many EHRs lack
     )
     with TemporaryDirectory(prefix="cds-metrics-") as folder:
         os.environ[SHARED_FOLDER] = folder

@@ -37,9 +37,11 @@ def wait_until(condition, seconds=30):
 
 
 @contextmanager
-def serving(folder, *arguments, command=("serve",), port=None):
+def serving(folder, *arguments, command=("serve",), port=None, authority=None):
+    """`authority` is the issuer of its certificate, if it serves TLS."""
     port = port or free_port()
-    url, log = f"http://127.0.0.1:{port}", folder / f"serve-{port}.log"
+    url = f"{'https' if authority else 'http'}://127.0.0.1:{port}"
+    log = folder / f"serve-{port}.log"
     words = [*CDS, *command, "--port", str(port), *map(str, arguments)]
     with log.open("w") as out:
         process = subprocess.Popen(
@@ -47,7 +49,10 @@ def serving(folder, *arguments, command=("serve",), port=None):
         )
     try:
         wait_until(
-            lambda: process.poll() is not None or requests.get(f"{url}/healthz", timeout=2).ok
+            lambda: (
+                process.poll() is not None
+                or requests.get(f"{url}/healthz", timeout=2, verify=authority and str(authority)).ok
+            )
         )
         assert process.poll() is None, log.read_text()
         yield Running(url, process, log)

@@ -13,8 +13,8 @@ from tests.support.fhir_server import MockFhir, outcome
 
 
 class SmartEhr(MockFhir):
-    def __init__(self, engine=None):
-        super().__init__()
+    def __init__(self, engine=None, tls=None):
+        super().__init__(tls)
         self.engine, self.write_status = engine, None
         self._launches, self._codes = {}, {}
         endpoints = {
@@ -83,7 +83,9 @@ class SmartEhr(MockFhir):
 
     def _relay(self, request):
         url = self.engine + request.target.removeprefix("/fhir")
-        headers = {k: v for k, v in request.headers.items() if k.startswith("If-")}
+        headers = {
+            k: v for k, v in request.headers.items() if k.startswith(("If-", "Content-T", "Accept"))
+        }
         reply = requests.request(
             request.method, url, data=request.body, headers=headers, timeout=10
         )

@@ -14,8 +14,11 @@ from flask import abort
 from msgspec import Struct, convert
 from msgspec.json import decode, encode
 
+from cds.chart.drug_types import DRUG_TYPES
+from cds.chart.resource_types import ANSWERS
 from cds.errors import InputError
-from cds.fhir.addresses import BaseUrl, is_protected
+from cds.fhir.addresses import BaseUrl, is_protected, joined
+from cds.fhir.authorities import trust_authorities
 from cds.fhir.client import FhirError, FhirServer
 from cds.mapping.searches import Search
 from cds.service.auth.trust import Caller
@@ -67,10 +70,13 @@ class Grant(Struct):
 def default_scope(searches: Iterable[Search], *, version_2: bool = False) -> str:
     """Each type by name, since Oracle grants no wildcard."""
     read, write = ("rs", "cu") if version_2 else ("read", "write")
-    kinds = dict.fromkeys(search.resource_type for search in searches)
+    # Saving reads as well: it looks for an earlier try, and amends earlier answers.
+    kinds = [*(search.resource_type for search in searches), ANSWERS.name]
+    if any(kind in DRUG_TYPES for kind in kinds):
+        kinds.append("Medication")
     scopes = [
-        *(f"patient/{kind}.{read}" for kind in kinds),
-        f"patient/QuestionnaireResponse.{write}",
+        *(f"patient/{kind}.{read}" for kind in dict.fromkeys(kinds)),
+        f"patient/{ANSWERS.name}.{write}",
     ]
     return " ".join(["launch", "openid", "fhirUser", *scopes])
 
@@ -95,6 +101,7 @@ def _registration(service: Service, server: str) -> tuple[Caller, BaseUrl, OAuth
                 redirect_uri=service.public_url + REDIRECT_PATH,
                 code_challenge_method="S256",
             )
+            trust_authorities(oauth)
             return caller, base, oauth
     abort(403, "This EHR's FHIR server is not registered with Airway CDS.")
 
@@ -106,9 +113,12 @@ def begin_launch(service: Service, iss: str, launch: str) -> str:
     try:
         reply = server.request("GET", ".well-known/smart-configuration", Accept="application/json")
         endpoints = decode(text_of(reply.body), type=_Endpoints)
+        # SMART has a relative endpoint resolved against the base, as a browser would.
+        authorize_url = joined(iss.strip(), endpoints.authorization_endpoint)
+        token_url = joined(iss.strip(), endpoints.token_endpoint)
     except (FhirError, ValueError):
         abort(502, "The EHR's SMART configuration could not be read.")
-    if not all(map(is_protected, (endpoints.authorization_endpoint, endpoints.token_endpoint))):
+    if not (is_protected(authorize_url) and is_protected(token_url)):
         abort(502, "The EHR's SMART endpoints are not https.")
     only_2 = (
         "permission-v2" in endpoints.capabilities and "permission-v1" not in endpoints.capabilities
@@ -116,11 +126,11 @@ def begin_launch(service: Service, iss: str, launch: str) -> str:
     own_scope = caller.smart.scope if caller.smart else None
     scope = own_scope or default_scope(service.site.assessor.mappings.searches, version_2=only_2)
     state, verifier = secrets.token_urlsafe(32), secrets.token_urlsafe(48)
-    pending = encode(_Pending(str(base), endpoints.token_endpoint, verifier))
+    pending = encode(_Pending(str(base), token_url, verifier))
     service.store.sessions.start(f"launch:{state}", pending, _LAUNCH_SECONDS)
     with oauth:
         url, _ = oauth.create_authorization_url(
-            endpoints.authorization_endpoint, state, verifier, scope=scope, launch=launch, aud=iss
+            authorize_url, state, verifier, scope=scope, launch=launch, aud=iss
         )
     return str(url)
 

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from cds.errors import InputError, unknown_name
 from cds.fhir.addresses import BaseUrl
-from cds.fhir.bulk.backend import BackendClient, read_key
+from cds.fhir.authorities import check_authorities
+from cds.fhir.bulk.backend import Access, BackendClient, read_key
 from cds.fhir.bulk.export import BulkExport
-from cds.fhir.bulk.state import forget_state
 from cds.fhir.bulk.transport import FixedToken, Transport
 from cds.population.faults import EXPORT_TYPES
 from cds.population.pipeline import Run
@@ -44,32 +44,36 @@ def downloaded(source: Source, run: Run) -> Iterator[Path]:
             raise InputError(f"--skip-type: {unknown_name('type', kind, optional)}")
     if bool(source.client_id) != bool(source.key):
         raise InputError("SMART Backend Services needs both --client-id and --key")
-    types = [kind for kind in EXPORT_TYPES if kind not in source.skip_type]
+    check_authorities()
     folder = source.download_dir or run.folder / "export"
     folder.mkdir(0o700, parents=True, exist_ok=True)
     transport = Transport(source.fhir, source.allow_origin, source.max_hours)
     export = BulkExport(
-        transport=transport, folder=folder, types=types, group=source.group, progress=run.progress
+        transport=transport, folder=folder, group=source.group, progress=run.progress
     )
     with transport.session:
-        withheld = _sign_in(source, transport, types)
+        state = export.resume(source.skip_type)
+        types = state.types if state else [t for t in EXPORT_TYPES if t not in source.skip_type]
+        access = _sign_in(source, transport, types)
         try:
-            export.run([*source.skip_type, *withheld])
+            state = state or export.start(access.readable)
+            whole = set(state.types).intersection(access.whole)
+            export.finish(state, [kind for kind in optional if kind not in whole])
             yield folder
         except BaseException:
             if not source.download_dir:
                 export.release()
             raise
         export.release()
-        forget_state(folder)
+        state.released = True
+        state.save(folder)
 
 
-def _sign_in(source: Source, transport: Transport, types: list[str]) -> list[str]:
-    """Returns the types that we may not read."""
+def _sign_in(source: Source, transport: Transport, types: list[str]) -> Access:
     if not (source.client_id and source.key):
         transport.credentials = FixedToken(source.token and source.token.strip())
-        return []
+        return Access(types, types)
     key = read_key(source.key, source.key_id)
     client = BackendClient(transport, source.client_id, key, types, source.token_url, source.scope)
     transport.credentials = client
-    return client.withheld()
+    return client.sign_in()

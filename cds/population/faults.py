@@ -8,13 +8,17 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from msgspec import Struct, field
+from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
-from cds.chart.datatypes import Reference
+from cds.chart.datatypes import Issue, Reference, read_issues, read_list
+from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.pool import Gap, Pool
 from cds.chart.resource_types import CHART_TYPES
+from cds.chart.resources import Resource
+from cds.chart.searchsets import Page, shortfall
 from cds.errors import InputError
+from cds.fhir.bulk.state import asked_types, left_out_note
 from cds.text import text_of
 
 MAX_BAD_LINES = 100_000
@@ -32,14 +36,23 @@ _WORD = re.compile(r"[A-Za-z]+")
 
 
 class Fault(Struct, frozen=True):
-    line: int
+    line: int  # 0 when `file` is the export's folder
     why: str
     kinds: frozenset[str] = frozenset()  # none, if the line does not tell
     owners: frozenset[str] = frozenset({EVERYONE})
     file: Path = Path()
+    withheld: bool = False  # it never came, where any other fault came and cannot be read
+
+    @property
+    def place(self) -> str:
+        return f"{self.file.name} line {self.line}" if self.line else "the export"
 
     def __str__(self) -> str:
-        return f"{self.file}: line {self.line}: {self.why}"
+        return (
+            f"{self.file}: line {self.line}: {self.why}"
+            if self.line
+            else f"{self.file}: {self.why}"
+        )
 
 
 class PieceReport(Struct):
@@ -73,11 +86,32 @@ def salvage(line: bytes, number: int, why: str) -> Fault:
     return Fault(number, why, frozenset(told), frozenset(owners or {EVERYONE}))
 
 
-def server_fault(line: bytes, number: int) -> Fault:
-    """An error that the server wrote into the export. It concerns any types that it names."""
-    named = set(_WORD.findall(text_of(line))) & set(EXPORT_TYPES) - {"Patient"}
+def server_fault(outcome: Resource, number: int) -> Fault | None:
+    """What the server says it withheld. Each issue concerns the types that it names, or all."""
+    kinds: set[str] = set()
+    for raw, issue in zip(read_list(outcome.issue), read_issues(outcome.issue), strict=True):
+        named = set(_WORD.findall(text_of(bytes(raw)))) & set(EXPORT_TYPES) - {"Patient"}
+        is_remark = (issue.severity, issue.code) == ("warning", "informational") and not named
+        if not is_remark and _withholds(raw, issue):
+            kinds.update(named or CHART_TYPES)
     why = "the server reports that it did not export everything"
-    return Fault(number, why, frozenset(named or CHART_TYPES))
+    return Fault(number, why, frozenset(kinds), withheld=True) if kinds else None
+
+
+def _withholds(raw: Raw, issue: Issue) -> bool:
+    """As in a search with no matches, where a warning does not prove that there are none."""
+    alone = Resource("OperationOutcome", issue=Raw(b"[%b]" % bytes(raw)))
+    is_graded = issue.severity in ("fatal", "error", "warning", "information")
+    return not is_graded or bool(shortfall([Page(alone, {"OperationOutcome": [alone]})]))
+
+
+def never_asked(folder: Path) -> Iterator[Fault]:
+    """The types that have come to be read since we downloaded this folder."""
+    asked = asked_types(folder) or EXPORT_TYPES
+    for kind in EXPORT_TYPES:
+        if kind not in asked and not left_out_note(folder, kind).exists():
+            why = f"it did not ask for {kind}"
+            yield Fault(0, why, frozenset({kind}), file=folder, withheld=True)
 
 
 class Findings(Struct):
@@ -127,7 +161,7 @@ def gaps_by_owner(faults: Iterable[Fault]) -> dict[str, list[Gap]]:
     for (owner, kind), own in found.items():
         first = min(own, key=lambda each: (each.file.name, each.line, each.why))
         more = f" and {len(own) - 1} more" if len(own) > 1 else ""
-        gaps[owner].append(Gap(kind, f"{first.file.name} line {first.line}{more}", first.why))
+        gaps[owner].append(Gap(kind, first.place + more, first.why))
     return gaps
 
 
@@ -137,6 +171,7 @@ def _harm(fault: Fault) -> Iterator[tuple[str, str]]:
             if kind == "Bundle":
                 yield from ((EVERYONE, each) for each in CHART_TYPES)
             elif kind == "Medication":
-                yield EVERYONE, "MedicationRequest"
+                # One that was withheld harms only those who refer to it: see drug_gaps.py.
+                yield from ((EVERYONE, each) for each in DRUG_TYPES if not fault.withheld)
             elif kind in CHART_TYPES or (kind == "Patient" and owner != EVERYONE):
                 yield owner, kind

@@ -16,7 +16,15 @@ from cds.errors import InputError
 from cds.fhir.bulk.state import refuse_unfinished
 from cds.population import pieces, spill
 from cds.population.charts import Job, Scored, Setup, fingerprint, score_share
-from cds.population.faults import EVERYONE, Findings, check_count, collate, gaps_by_owner
+from cds.population.drug_gaps import with_drug_gaps
+from cds.population.faults import (
+    EVERYONE,
+    Findings,
+    check_count,
+    collate,
+    gaps_by_owner,
+    never_asked,
+)
 from cds.population.joins import join_identifiers, join_medications
 from cds.population.routing import Routed, route
 from cds.population.workers import Workers, cluster_workers, local_workers, usable_cores
@@ -47,8 +55,9 @@ class RunResult(Struct):
         if count := self.scored.strays:
             yield f"{counted(count, 'resource')} of no patient in the export, set aside"
         kinds = self.findings.kinds
+        withheld = {kind for each in self.findings.faults if each.withheld for kind in each.kinds}
         for kind in ("Condition", "Encounter", "Observation"):
-            if not kinds[kind] and not kinds["Bundle"]:
+            if not kinds[kind] and not kinds["Bundle"] and kind not in withheld:
                 yield f"the export holds no {kind}: every chart was read as having none"
 
 
@@ -68,11 +77,13 @@ def score_export(files: Sequence[Path], job: Job, run: Run) -> RunResult:
     with _start_workers(files, size, run) as workers:
         routed = _route(files, size, workers, run)
         findings = collate(routed.reports)
+        for folder in sorted({file.parent for file in files}):
+            findings.faults += never_asked(folder)
         _join(join_identifiers, routed.identified, routed, workers, run)
         if findings.kinds["Medication"] or findings.kinds["Bundle"]:
             _join(join_medications, routed.medications, routed, workers, run)
         gaps = gaps_by_owner(findings.faults)
-        scored = _score(routed, gaps, job, workers, run)
+        scored = _score(routed, gaps, with_drug_gaps(job, findings.faults), workers, run)
     if not scored.patients:
         first = f" ({findings.faults[0]})" if findings.faults else ""
         raise InputError(f"the export has no Patient that can be read{first}; give that file too")

@@ -11,7 +11,8 @@ from urllib.parse import unquote
 
 from msgspec import Raw, Struct, ValidationError, json
 
-from cds.chart.datatypes import Reference, read_identifiers, read_issues, read_reference
+from cds.chart.datatypes import Reference, read_identifiers, read_reference
+from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.fields import NO_PATIENT
 from cds.chart.pool import Pool
 from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES
@@ -137,7 +138,7 @@ class Router:
             self._read_unusual(line, number, report)
         for (kind, subject), own in found.items():
             report.kinds[kind] += len(own)
-            self.give(owners[kind, subject], own, kind == "MedicationRequest")
+            self.give(owners[kind, subject], own, kind in DRUG_TYPES)
         report.lines += len(lines)
         last = report.faults[-1] if report.faults else None
         if last and (last.line, last.why) == (report.lines, _NOT_JSON) and block[-1:] != b"\n":
@@ -163,7 +164,7 @@ class Router:
         if not is_type_name(kind):
             raise ValidationError("its resourceType is misspelt")
         if kind in _OWNED:
-            self.give(_owner(resource), [line], kind == "MedicationRequest")
+            self.give(_owner(resource), [line], kind in DRUG_TYPES)
         elif kind == "Patient":
             if not resource.id:
                 raise ValidationError("it has no id")
@@ -179,8 +180,8 @@ class Router:
                     self.charts.add(owner, [part])
                 else:
                     self._place(part, number, report)
-        elif kind == "OperationOutcome" and _reports_error(resource):
-            report.faults.append(server_fault(line, number))
+        elif kind == "OperationOutcome" and (fault := server_fault(resource, number)):
+            report.faults.append(fault)
         report.kinds[kind] += 1
 
 
@@ -208,10 +209,6 @@ def _medication_of(line: bytes) -> str | None:
     with suppress(*UNREADABLE):
         return key_of(_decode_prescription(line).medication_reference, "Medication")
     return None
-
-
-def _reports_error(outcome: Resource) -> bool:
-    return any(issue.severity in ("error", "fatal", None) for issue in read_issues(outcome.issue))
 
 
 def route(task: Sequence[pieces.Piece], folder: Path) -> Routed:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from math import inf
 from pathlib import Path
@@ -17,17 +18,26 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from msgspec import Struct, json
 
 from cds.errors import InputError
-from cds.fhir.bulk.transport import ACCEPT_JSON, ExportError, Transport, read_json
+from cds.fhir.bulk.transport import ACCEPT_JSON, ExportError, Transport, absolute, read_json
 from cds.text import text_of
 
 _ASSERTION_TYPE = "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
 _ASSERTION_SECONDS = 240  # SMART allows five minutes; the rest is for clocks that differ
+# In version 1 or 2 of the syntax. The groups are the type and any filter.
+_READ_SCOPE = re.compile(r"system/(\w+|\*)\.(?:read|\*|c?ru?d?s?|c?u?d?s)(\?.*)?")
 
 
 class PrivateKey(Struct, frozen=True):
     key: rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey
     algorithm: str
     key_id: str
+
+
+class Access(Struct, frozen=True):
+    """The types that a token covers."""
+
+    readable: Sequence[str]  # and Patient, without which there is nothing to ask for
+    whole: Sequence[str]  # by no filter: a server omits the rest of a type silently
 
 
 class _Discovery(Struct):
@@ -78,10 +88,14 @@ class BackendClient:
     ) -> None:
         self._transport, self._client_id, self._key = transport, client_id, key
         server = _Discovery(token_url) if token_url else self._discover()
-        self._url, self._types = server.token_endpoint, types
-        access = "rs" if "permission-v2" in server.capabilities else "read"
-        self._scope = scope or " ".join(f"system/{kind}.{access}" for kind in types)
+        self._url, self._types = absolute(transport.base, server.token_endpoint), types
+        self._permission = "rs" if "permission-v2" in server.capabilities else "read"
+        self._scope_is_ours = not scope
+        self._scope = scope or self._scope_for(types)
         self._grant, self._renew_at = _Grant(""), -inf
+
+    def _scope_for(self, types: Sequence[str]) -> str:
+        return " ".join(f"system/{kind}.{self._permission}" for kind in types)
 
     def _discover(self) -> _Discovery:
         what = "SMART discovery (--token-url does without it)"
@@ -103,14 +117,24 @@ class BackendClient:
         self._renew_at = -inf
         return True
 
-    def withheld(self) -> list[str]:
-        """The types that the granted scopes do not wholly cover. A server omits them silently."""
+    def sign_in(self) -> Access:
+        """Some servers grant the scopes that they can, and others refuse the whole request."""
+        if self._scope_is_ours and not self._is_granted(self._types):
+            granted = [kind for kind in self._types if self._is_granted([kind])]
+            self._scope, self._renew_at = self._scope_for(granted or self._types), -inf
         self.token()
-        scopes = [each for each in (self._grant.scope or "").split() if each.startswith("system/")]
-        granted = {each.removeprefix("system/").split(".")[0] for each in scopes if "?" not in each}
-        if not scopes or "*" in granted:
-            return []
-        return [kind for kind in self._types if kind not in granted]
+        # OAuth lets a server leave the scope out when it is the one that was asked for.
+        return _access(self._grant.scope or self._scope, self._types)
+
+    def _is_granted(self, types: Sequence[str]) -> bool:
+        self._scope, self._renew_at = self._scope_for(types), -inf
+        try:
+            self.token()
+        except ExportError as error:
+            if "invalid_scope" not in error.words:
+                raise
+            return False
+        return True
 
     def _ask(self) -> requests.Response:
         claims = {
@@ -128,3 +152,13 @@ class BackendClient:
             "client_assertion": jwt.encode(claims, key.key, key.algorithm, {"kid": key.key_id}),
         }
         return self._transport.send("POST", self._url, ACCEPT_JSON, with_token=False, form=form)
+
+
+def _access(scope: str, types: Sequence[str]) -> Access:
+    if "system/" not in scope:  # not in SMART's syntax, so it tells nothing
+        return Access(types, types)
+    grants = [found for each in scope.split() if (found := _READ_SCOPE.fullmatch(each))]
+    return Access(
+        [kind for kind in types if kind == "Patient" or any(g[1] in (kind, "*") for g in grants)],
+        [kind for kind in types if any(g[1] in (kind, "*") and not g[2] for g in grants)],
+    )

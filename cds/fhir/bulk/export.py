@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from itertools import count
@@ -17,7 +17,8 @@ from msgspec import Struct, json
 
 from cds.chart.files.documents import GZIP
 from cds.errors import InputError
-from cds.fhir.bulk.state import State, load_state
+from cds.fhir.bulk.kick_off import kick_off
+from cds.fhir.bulk.state import State, is_download, left_out_note, load_state
 from cds.fhir.bulk.transport import (
     ACCEPT_JSON,
     ATTEMPTS,
@@ -28,12 +29,10 @@ from cds.fhir.bulk.transport import (
     absolute,
     read_json,
 )
-from cds.fhir.client import FHIR_JSON
 from cds.limits import MAX_PAGES
 
 _GONE = (404, 410)
 _EXPIRED_LINK = (400, 401, 403, 404, 410)
-_OUR_NAME = re.compile(r"\.?[A-Za-z]+\.\d{5,}\.ndjson(\.part)?")
 _PERCENT = re.compile(r"(\d{1,3})(?:\.\d+)?\s*%")
 
 
@@ -66,20 +65,35 @@ class _Download(Struct, frozen=True):
 class BulkExport(Struct, kw_only=True):
     transport: Transport
     folder: Path
-    types: Sequence[str]
     group: str | None
     progress: Callable[[str, float, float | None], None]
     state: State | None = None
 
-    def run(self, left_out: Sequence[str]) -> None:
-        """Go on from wherever the folder was left. `left_out` are types that will be missing."""
+    @property
+    def _operation(self) -> str:
         level = f"Group/{quote(self.group, safe='')}" if self.group else "Patient"
-        kick_off = f"{self.transport.base}/{level}/$export?_type={','.join(self.types)}"
+        return f"{self.transport.base}/{level}/$export"
+
+    def resume(self, skipped: Collection[str]) -> State | None:
+        """The folder's export, with whatever types it was begun with. None if it is empty."""
         state = load_state(self.folder)
-        if state.kick_off != kick_off if state else any(self.folder.iterdir()):
+        if (
+            state.released or state.operation != self._operation or set(skipped) & set(state.types)
+            if state
+            else any(self.folder.iterdir())
+        ):
             advice = "name an empty folder, or score this one without --fhir"
             raise InputError(f"{self.folder}: it holds another export or other files; {advice}")
-        self.state = state = state or self._kick_off(kick_off)
+        self.state = state
+        return state
+
+    def start(self, types: Sequence[str]) -> State:
+        self.state = kick_off(self.transport, self._operation, types)
+        self.state.save(self.folder)
+        return self.state
+
+    def finish(self, state: State, left_out: Collection[str]) -> None:
+        """Go on from wherever the folder was left. `left_out` are types that will be missing."""
         if state.complete:
             return
         downloads = self._downloads(state)
@@ -109,27 +123,11 @@ class BulkExport(Struct, kw_only=True):
                 url = self.state.status_url
                 self.transport.send("DELETE", url, ACCEPT_JSON, True, timeout=(3, 3)).close()
 
-    def _kick_off(self, url: str) -> State:
-        headers = {"Accept": FHIR_JSON, "Prefer": "respond-async"}
-        try:
-            response = self.transport.get("the kick-off", url, headers)
-        except ExportError as error:
-            if error.status not in (400, 404, 422):
-                raise
-            advice = "the server may need --group, or --skip-type for a type that it lacks"
-            raise InputError(f"{error}; {advice}") from None
-        with response:
-            if response.status_code != 202 or "Content-Location" not in response.headers:
-                raise ExportError("the kick-off: the server did not start a bulk export")
-            state = State(url, absolute(response.url, response.headers["Content-Location"]))
-        state.save(self.folder)
-        return state
-
     def _drop_if_changed(self, state: State, listing: str) -> None:
         """Files are named by their place in the manifest, so those of another would not fit."""
         if state.listing != listing:
             for path in self.folder.iterdir():
-                if _OUR_NAME.fullmatch(path.name):
+                if is_download(path.name):
                     path.unlink()
             state.listing = listing
             state.save(self.folder)
@@ -138,7 +136,7 @@ class BulkExport(Struct, kw_only=True):
         found: list[_Download] = []
         for url, manifest in self._manifests(state.status_url):
             errors = [*(manifest.error or ()), *(manifest.outcome or ())]
-            named = [(f.type if f.type in self.types else "other", f) for f in manifest.output]
+            named = [(f.type if f.type in state.types else "other", f) for f in manifest.output]
             for kind, file in named + [("OperationOutcome", each) for each in errors]:
                 name, token = f"{kind}.{len(found):05}.ndjson", manifest.requires_access_token
                 found.append(_Download(absolute(url, file.url), name, token, file.count))
@@ -217,11 +215,11 @@ class BulkExport(Struct, kw_only=True):
                 return False
         return _has_lines(part, file.lines)
 
-    def _record_left_out(self, kinds: Sequence[str]) -> None:
+    def _record_left_out(self, kinds: Collection[str]) -> None:
         """In the form of a server's own errors, so that a later run on the folder knows too."""
         for kind in kinds:
             issue = {"severity": "error", "code": "incomplete", "diagnostics": f"no {kind}"}
-            path = self.folder / f"not-exported-{kind}.ndjson"
+            path = left_out_note(self.folder, kind)
             path.touch(0o600)
             path.write_bytes(json.encode({"resourceType": "OperationOutcome", "issue": [issue]}))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from time import monotonic, sleep
@@ -17,6 +18,7 @@ from cds.chart.datatypes import Issue
 from cds.chart.resources import UNREADABLE
 from cds.errors import InputError
 from cds.fhir.addresses import BaseUrl, joined
+from cds.fhir.authorities import VARIABLE, trust_authorities
 from cds.fhir.connections import asked_pause
 from cds.limits import MAX_REPLY_BYTES
 from cds.text import text_of
@@ -45,9 +47,10 @@ BROKEN = (requests.RequestException, urllib3.exceptions.HTTPError)
 class ExportError(InputError):
     """The message holds no token, and no address that the server supplied."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, status: int | None = None, said: str = "") -> None:
         super().__init__(f"--fhir: {message}")
         self.status = status
+        self.words = frozenset(re.findall(r"\w+", said))  # the server's own, so never shown
 
 
 class BrokenReplyError(ExportError):
@@ -71,9 +74,18 @@ class FixedToken(Struct, frozen=True):
         return False
 
 
+class _Issue(Issue, frozen=True):
+    diagnostics: str | None = None
+
+
 class _Refusal(Struct):
-    issue: list[Issue] = []
+    issue: list[_Issue] = []
     error: str = ""  # OAuth's
+
+    @property
+    def said(self) -> str:
+        errors = [each for each in self.issue if each.severity not in ("warning", "information")]
+        return " ".join([self.error, *(f"{e.diagnostics} {e.details.text}" for e in errors)])
 
 
 def origin_of(url: str) -> BaseUrl:
@@ -96,6 +108,7 @@ class Transport:
         self.base = base
         self.credentials: Credentials = FixedToken()
         self.session = requests.Session()
+        trust_authorities(self.session)
         self.session.headers["User-Agent"] = f"airway-cds/{__version__}"
         self._trusted = {origin_of(each) for each in (base, *also_trusted)}
         self._deadline = monotonic() + 3600 * hours
@@ -129,14 +142,17 @@ class Transport:
                     return response
                 status, refusal = response.status_code, _read_refusal(response)
             except requests.exceptions.SSLError:
-                raise ExportError(f"{what}: the TLS certificate was not accepted") from None
+                advice = f"if its authority is your own, name that in {VARIABLE}"
+                message = f"{what}: the TLS certificate was not accepted; {advice}"
+                raise ExportError(message) from None
             except BROKEN:
                 error = ExportError(f"{what}: the server could not be reached")
             else:
                 if status == 401 and with_token and not renewed and self.credentials.refused():
                     renewed = True
                     continue
-                error = ExportError(f"{what}: the server answered {status}{_why(refusal)}", status)
+                message = f"{what}: the server answered {status}{_why(refusal)}"
+                error = ExportError(message, status, refusal.said)
                 if status not in _BUSY and not _is_transient(status, refusal):
                     raise error
             # Being told to slow down is no failure: only the deadline ends that.

@@ -8,20 +8,12 @@ from fhir.resources.R4B.questionnaire import Questionnaire
 
 from cds.chart.terms import ANSWER_SYSTEM, INPUT_SYSTEM, QUESTIONNAIRE_PREFIX
 from cds.jsondata import Json, without_empty
+from cds.registry import all_rules
 from cds.scoring import AGE, Choice, Input, Number, Rule, Topic
 
 
 def questionnaire(rule: Rule, others: Iterable[Rule]) -> Json:
-    """Its own inputs, then the rest of its topic's, since one form covers a whole topic."""
-    topic = (
-        each
-        for other in others
-        if other.topic == rule.topic or _is_beside(other, rule)
-        for each in other.inputs
-    )
-    inputs: dict[str, Input] = {}
-    for each in (*rule.inputs, *topic, AGE):
-        inputs.setdefault(each.id, each)
+    questions = [_question(each) for each in _inputs(rule, others).values() if each.question]
     resource = {
         "resourceType": "Questionnaire",
         "id": rule.id,
@@ -31,10 +23,32 @@ def questionnaire(rule: Rule, others: Iterable[Rule]) -> Json:
         "status": "active",
         "subjectType": ["Patient"],
         "description": f"{rule.population} {rule.caveat}".strip(),
-        "item": [_question(each) for each in inputs.values() if each.question],
+        "item": in_order(rule.id, questions),
     }
     Questionnaire.model_validate(resource)
     return resource
+
+
+def in_order(rule_id: str, items: Iterable[Json]) -> list[Json]:
+    """FHIR wants a response's items in its Questionnaire's order, whichever rules are enabled."""
+    rules = all_rules()
+    names = _inputs(rules[rule_id], rules.values()) if rule_id in rules else {}
+    places = {name: place for place, name in enumerate(names)}
+    return sorted(items, key=lambda item: places.get(item["linkId"], len(places)))
+
+
+def _inputs(rule: Rule, others: Iterable[Rule]) -> dict[str, Input]:
+    """Its own, then the rest of its topic's, since one form covers a whole topic."""
+    topic = (
+        each
+        for other in others
+        if other.topic == rule.topic or _is_beside(other, rule)
+        for each in other.inputs
+    )
+    inputs: dict[str, Input] = {}
+    for each in (*rule.inputs, *topic, AGE):
+        inputs.setdefault(each.id, each)
+    return inputs
 
 
 def _is_beside(other: Rule, rule: Rule) -> bool:

@@ -10,6 +10,7 @@ from fhir.resources.R4B.questionnaireresponse import QuestionnaireResponse
 from cds.assess import instant
 from cds.chart.terms import ANSWER_SYSTEM, QUESTIONNAIRE_PREFIX
 from cds.form.answers import Answer
+from cds.form.questionnaires import in_order
 from cds.jsondata import Json, without_empty
 from cds.scoring import Input, Number
 from cds.scoring.facts import DONT_KNOW
@@ -56,7 +57,7 @@ def response(
         encounter=visit and {"reference": visit},
         authored=instant(authored),
         author=author and {"reference": author},
-        item=items,
+        item=in_order(rule_id, items),
     )
     QuestionnaireResponse.model_validate(resource)
     return resource

@@ -1,4 +1,4 @@
-"""What the SMART launch asks of an EHR."""
+"""What the SMART launch asks of an EHR, and what it writes there."""
 
 from base64 import b64decode
 from urllib.parse import parse_qs, unquote_plus, urlsplit
@@ -6,7 +6,10 @@ from urllib.parse import parse_qs, unquote_plus, urlsplit
 import pytest
 import requests
 
-from tests.support.charts import copd_patient
+from cds.form.questionnaires import questionnaire
+from cds.form.responses import response
+from cds.registry import all_rules
+from tests.support.charts import AT, copd_patient
 from tests.support.smart import SmartEhr
 
 DISCOVERY = ".well-known/smart-configuration"
@@ -69,3 +72,19 @@ def test_a_client_secret_is_form_encoded_as_oauth_requires(start, ehr, write):
     (request,) = [each for each in ehr.requests if each.path == "token"]
     pair = b64decode(request.headers["Authorization"].removeprefix("Basic ")).decode()
     assert list(map(unquote_plus, pair.split(":"))) == ["airway", secret]
+
+
+def test_a_responses_items_are_in_its_questionnaires_order():
+    rules = all_rules()
+    asked = [item["linkId"] for item in questionnaire(rules["esex"], rules.values())["item"]]
+    written = response(
+        identifier="1",
+        rule_id="esex",
+        status="completed",
+        patient_id="p1",
+        visit=None,
+        author="",
+        authored=AT,
+        items=[{"linkId": name} for name in reversed(asked)],
+    )
+    assert [item["linkId"] for item in written["item"]] == asked

@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+HAPI := tests/hapi/server
+# Old libraries call what their own, newer dependencies deprecate.
+OLDEST_PYTEST := .venv/oldest/bin/pytest -p no:cacheprovider -W ignore::DeprecationWarning
 
-.PHONY: demo test lint integration bench
+.PHONY: demo test lint integration hapi oldest bench
 
 demo: .venv/product
 	$(BIN)/cds demo
@@ -18,6 +21,18 @@ lint: .venv/linters
 # Against software that is not ours. Needs Node.js 20 or later.
 integration: .venv/linters tests/integration/node/node_modules
 	$(BIN)/pytest -m integration
+
+# Against HAPI FHIR's JPA server. Needs Maven, and Java 17 or later.
+hapi: .venv/tests $(HAPI)/target/Hapi.class
+	$(BIN)/pytest -m hapi tests/hapi
+
+# With the oldest version of each library that pyproject.toml allows.
+oldest: .venv/linters
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/oldest
+	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct \
+	  --compile-bytecode --editable '.[test,postgres]'
+	$(OLDEST_PYTEST)
+	$(OLDEST_PYTEST) -m integration tests/integration/test_cluster.py tests/integration/test_postgres.py
 
 bench: .venv/tests
 	$(BIN)/python -m bench.interfaces
@@ -40,3 +55,10 @@ $(BIN)/python:
 tests/integration/node/node_modules: tests/integration/node/package.json
 	cd $(@D) && npm install --ignore-scripts --no-audit --no-fund --no-package-lock --loglevel=error
 	touch $@
+
+$(HAPI)/target/classpath: $(HAPI)/pom.xml
+	cd $(HAPI) && mvn --batch-mode --quiet dependency:build-classpath -Dmdep.outputFile=target/classpath
+	touch $@
+
+$(HAPI)/target/Hapi.class: $(HAPI)/Hapi.java $(HAPI)/target/classpath
+	@javac -proc:none -cp "$$(cat $(@D)/classpath)" -d $(@D) $<

@@ -11,6 +11,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from cds.chart.resource_types import CHART_TYPES
+from cds.fhir.bulk import transport
 from cds.population import download, faults
 from cds.population.faults import EXPORT_TYPES
 from tests.population.exports import (
@@ -132,6 +133,13 @@ def test_a_server_that_refuses_every_export_is_given_up_and_not_quoted(cds, serv
     done = cds("population", "--fhir", server.url, "--out", "w.csv")
     assert (done.exit_code, "403" in done.stderr, "Zqname" in done.stderr) == (2, True, False)
     assert len(server.requests) <= 4 * len(EXPORT_TYPES)
+
+
+def test_a_passing_fault_costs_no_type(cds, server, monkeypatch):
+    monkeypatch.setattr(transport, "sleep", lambda _: None)
+    server.closed, server.refuse = {"Patient"}, lambda _: (400, outcome(code="throttled"))
+    assert cds("population", "--fhir", server.url, "--out", "w.csv").exit_code == 2
+    assert len({each.target for each in server.requests}) == 1
 
 
 @pytest.mark.parametrize("words", [[], ["--skip-type", "Medication"]])

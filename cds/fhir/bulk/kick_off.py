@@ -27,7 +27,7 @@ def kick_off(transport: Transport, operation: str, types: Sequence[str]) -> Stat
                 raise
             if fewer := as_told(types, error.words):
                 untried = None
-            elif error.status in _MAY_BE_FOR_A_TYPE:
+            elif error.status in _MAY_BE_FOR_A_TYPE and not error.transient:
                 untried = untried or guesses(types, partial(_is_closed, transport))
                 fewer = next(untried, None)
             if not fewer:

@@ -50,6 +50,7 @@ class ExportError(InputError):
     def __init__(self, message: str, status: int | None = None, said: str = "") -> None:
         super().__init__(f"--fhir: {message}")
         self.status = status
+        self.transient = False  # the server said that the same request may yet succeed
         self.words = frozenset(re.findall(r"\w+", said))  # the server's own, so never shown
 
 
@@ -155,6 +156,7 @@ class Transport:
                 error = ExportError(message, status, refusal.said)
                 if status not in _BUSY and not _is_transient(status, refusal):
                     raise error
+                error.transient = True
             # Being told to slow down is no failure: only the deadline ends that.
             failures += error.status != 429
             if failures == (ATTEMPTS if self._has_answered else _ATTEMPTS_AT_FIRST):

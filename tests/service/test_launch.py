@@ -20,6 +20,7 @@ LINK = {"url": "/smart/launch", "appContext": ""}
 def ehr():
     server, chart = SmartEhr(), copd_patient(stand=18)
     chart.prescribe(None, 60, medicationReference={"reference": "Medication/d"})
+    chart.arrive(None, "IMP")["location"] = [{"location": {"reference": "Location/w"}}]
     server.resources = [*chart.resources, {"resourceType": "Medication", "id": "d"}]
     yield server
     server.close()
@@ -48,7 +49,7 @@ def test_every_type_that_the_launch_reads_has_a_scope(start, ehr, version, read)
     publish(ehr, capabilities=[f"permission-{version}"])
     scopes = launch(start, ehr)
     kinds = {each.path.partition("/")[0] for each in ehr.requests if each.path not in ehr.on}
-    assert "Medication" in kinds
+    assert {"Medication", "Location"} <= kinds
     assert {f"patient/{kind}.{read}" for kind in kinds} <= set(scopes)
 
 

@@ -14,8 +14,7 @@ from flask import abort
 from msgspec import Struct, convert
 from msgspec.json import decode, encode
 
-from cds.chart.drug_types import DRUG_TYPES
-from cds.chart.resource_types import ANSWERS
+from cds.chart.resource_types import ANSWERS, REFERRED_TYPES
 from cds.errors import InputError
 from cds.fhir.addresses import BaseUrl, is_protected, joined
 from cds.fhir.authorities import trust_authorities
@@ -71,9 +70,7 @@ def default_scope(searches: Iterable[Search], *, version_2: bool = False) -> str
     """Each type by name, since Oracle grants no wildcard."""
     read, write = ("rs", "cu") if version_2 else ("read", "write")
     # Saving reads as well: it looks for an earlier try, and amends earlier answers.
-    kinds = [*(search.resource_type for search in searches), ANSWERS.name]
-    if any(kind in DRUG_TYPES for kind in kinds):
-        kinds.append("Medication")
+    kinds = [*(search.resource_type for search in searches), *REFERRED_TYPES, ANSWERS.name]
     scopes = [
         *(f"patient/{kind}.{read}" for kind in dict.fromkeys(kinds)),
         f"patient/{ANSWERS.name}.{write}",

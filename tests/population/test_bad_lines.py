@@ -67,10 +67,10 @@ def test_a_bad_line_is_reported_and_opens_the_scores_that_it_could_raise(
 
 
 def test_a_bad_line_of_a_type_that_is_not_read_affects_nobody(cds, export):
-    append(export / "Procedure.ndjson", b'{"resourceType":"Procedure"}\n{"resou\n')
+    append(export / "Claim.ndjson", b'{"resourceType":"Claim"}\n{"resou\n')
     append(export / "notes.ndjson", ndjson([outcome("information", "informational")]))
     text, messages = run(cds, export)
-    assert "Procedure.ndjson: line 2" in messages
+    assert "Claim.ndjson: line 2" in messages
     assert not left_open(text)
 
 

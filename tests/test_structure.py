@@ -82,8 +82,4 @@ def test_the_most_urgent_alert_leads_and_none_is_lost():
     assessor = replace(default_site().assessor, rules=rules)
     (card,) = compose_cards(assessor.assess(evidence_of(copd_patient())))
     assert (card.indicator, card.summary) == ("critical", "COPD: critical sign. Act.")
-    assert [line.split()[0] for line in card.detail.split("\n\n")] == [
-        "**Critical",
-        "**Warning",
-        "**Info",
-    ]
+    assert card.detail.split("\n\n") == ["**Warning sign. Act.**", "Info sign. Act."]

@@ -38,7 +38,7 @@ class AfterCopdAdmission(Rule):
         else:
             finding = f"recent admission for an exacerbation ({admission.date})"
             action, otherwise = "Offer pulmonary rehab and review treatment", "Review treatment"
-        instruction = f"Offer pulmonary rehabilitation and review treatment. {_when(facts)}"
+        instruction = f"{action}. {_when(facts)}"
         return Advice(
             rule=self,
             urgency=Urgency.ACT,

@@ -1,4 +1,7 @@
-"""A card's detail: the result, the inputs, what is missing or assumed, and the limits."""
+"""A card's detail: the risk, the values behind the action, and anything that could not be read.
+
+Everything else is on the evidence page, one link away.
+"""
 
 from __future__ import annotations
 
@@ -7,64 +10,192 @@ from collections.abc import Iterator, Sequence
 
 from cds.advice.acute.safety import Safety
 from cds.assess import Result
+from cds.cards.brevity import Line, Need, within_limits
 from cds.chart.pool import Gap
 from cds.decision import Conclusion
-from cds.decision.questions import worth_asking
-from cds.scoring import UNKNOWN, Advice, Fact, Input, Score, Status, Urgency
+from cds.scoring import AGE, UNKNOWN, Advice, Fact, Flag, Input, Score, Setting, Status, Urgency
 from cds.text import markdown
 from cds.wording import ago, capital, listing
 
-_MOST_GAPS = 8
+_MOST_CARE_GAPS, _MOST_VALUES, _MOST_QUESTIONS, _MOST_UNREAD = 2, 4, 3, 3
+_LONGEST_REASON = 12  # words
+_SMALL_WORDS = frozenset({"a", "an", "and", "the", "or", "to", "of", "at", "then", "give"})
+_NEGATIONS = frozenset({"no", "not", "never"})
 
 
 def write_detail(conclusion: Conclusion, result: Result) -> str:
-    scores, shown = conclusion.scores, conclusion.shown_scores
-    only_mentioned = [each.rule.name for each in scores[1:] if not each.worth_showing]
-    facts = {of: fact for each in (*conclusion.unscored, *shown) for of, fact in each.facts.items()}
+    listed = [each for each in conclusion.unscored if each.is_listed]
+    care_gaps = [each for each in listed if _is_care_gap(each)][:_MOST_CARE_GAPS]
     hidden = [rule.name for rule in result.hidden_by_gaps if not conclusion.advice]
     already = list(map(markdown, conclusion.already_ordered))
-    paragraphs = [
-        *(_advice_lines(each) for each in conclusion.unscored if each.is_listed),
-        *map(_lead_score, scores[:1]),
-        "\n".join(_other_score(each, scores[0]) for each in shown[1:]),
-        *conclusion.disagreements,
-        "Based on:\n" + "\n".join(map(_input_line, facts.items())) if facts else None,
-        _missing([*conclusion.unscored, *shown]),
-        f"Too little is known yet for {listing(only_mentioned)}." if only_mentioned else None,
-        _assumed_absent(shown),
-        *dict.fromkeys(each.caution for each in conclusion.suggestions),
-        f"Already ordered: {listing(already)}." if already else None,
-        gaps_line(result.gaps),
-        f"**Not checked:** {listing(map(str, result.failures))}." if result.failures else None,
-        f"So it is not known whether {listing(hidden, 'or')} applies." if hidden else None,
-        (limits := _limits(shown)) and f"*{limits}*",
-        conclusion.closing,
+    failed = [each.rule.name for each in result.failures]
+    score_lines = list(_score_lines(conclusion))
+    values_after = 1 if conclusion.advice and isinstance(conclusion.advice[0], Score) else 0
+    lines = [
+        *(line for e in listed if not _is_care_gap(e) for line in _advice_lines(e, conclusion)),
+        *score_lines[:values_after],
+        Line(Need.IMPORTANT, _values(conclusion)),
+        *score_lines[values_after:],
+        *(Line(Need.IMPORTANT, each) for each in conclusion.disagreements[:1]),
+        Line(
+            Need.USEFUL if listed or _is_decided(conclusion) else Need.IMPORTANT,
+            _missing(conclusion),
+        ),
+        Line(Need.IMPORTANT, f"Already ordered: {listing(already)}." if already else None),
+        *(line for each in care_gaps for line in _advice_lines(each, conclusion)),
+        Line(Need.ESSENTIAL, _unread(result.gaps)),
+        Line(
+            Need.ESSENTIAL,
+            f"**Not checked:** {listing(failed)} (the rule failed)." if failed else None,
+        ),
+        Line(
+            Need.IMPORTANT,
+            f"So it is not known whether {listing(hidden, 'or')} applies." if hidden else None,
+        ),
+        Line(Need.ESSENTIAL, conclusion.closing),
     ]
-    return "\n\n".join(filter(None, paragraphs))
+    return within_limits(lines) or conclusion.summary
 
 
-def _advice_lines(advice: Advice) -> str:
+def _is_care_gap(advice: Advice) -> bool:
+    return advice.rule.supporting and advice.urgency < Urgency.ACT
+
+
+def _is_decided(conclusion: Conclusion) -> bool:
+    return any(each.assessment.decided and each.worth_showing for each in conclusion.scores[:1])
+
+
+def _advice_lines(advice: Advice, conclusion: Conclusion) -> Iterator[Line]:
     if isinstance(advice, Safety):
-        lines = [f"- **{capital(each.text)}.** {each.action}." for each in advice.findings]
-        return "\n\n".join(filter(None, ["\n".join(lines), advice.instruction]))
-    said = advice.instruction or (advice.action and f"{advice.action}.")
-    return f"**{capital(advice.finding)}.** {said} {advice.rule.caveat}".rstrip()
+        lines = (f"- **{capital(each.text)}.** {each.action}." for each in advice.findings)
+        yield Line(Need.ESSENTIAL, "\n".join(lines))
+        yield Line(Need.ESSENTIAL, advice.instruction)
+        return
+    instruction = advice.instruction.removeprefix(f"{advice.action}.").strip()
+    if advice.rule.caveat and not _is_care_gap(advice):
+        instruction = f"{instruction} ({advice.rule.caveat})".strip()
+    if advice is conclusion.advice[0]:
+        # The summary has its finding and its action.
+        yield Line(Need.IMPORTANT, markdown(instruction))
+        return
+    said = markdown(
+        " ".join(f"{each}." for each in (capital(advice.finding), advice.action) if each)
+    )
+    if advice.urgency is Urgency.CRITICAL:
+        yield Line(Need.ESSENTIAL, f"**{said}**")
+    else:
+        yield Line(Need.IMPORTANT, f"**{said}**" if advice.urgency >= Urgency.ACT else said)
+    if not _is_care_gap(advice):
+        yield Line(Need.USEFUL, markdown(instruction))
 
 
-def score_line(score: Score) -> str:
-    return " ".join(filter(None, [f"**{score.headline}.**", score.risk_text, *score.remarks]))
+def _beyond(instruction: str, said: str) -> str:
+    """Less the sentences that have been said, in much the same words."""
+    known = {word.strip(".,;:")[:5] for word in said.casefold().split()}
+
+    def is_new(sentence: str) -> bool:
+        words = [word.strip(".,;:") for word in sentence.casefold().split()]
+        new = [word for word in words if word[:5] not in known and word not in _SMALL_WORDS]
+        return len(new) > 1 or not _NEGATIONS.isdisjoint(new) or len(words) < 3 * len(new)
+
+    sentences = (each.removesuffix(".") for each in instruction.split(". "))
+    return " ".join(f"{each}." for each in sentences if is_new(each))
 
 
-def _lead_score(lead: Score) -> str:
-    instruction = lead.instruction
-    if instruction and lead.assessment.status is Status.UNSETTLED and lead.questions:
-        instruction += " Nothing that is missing could call for less."
-    return f"{score_line(lead)} {instruction}".rstrip()
+def _score_lines(conclusion: Conclusion) -> Iterator[Line]:
+    beside_a_finding = any(isinstance(each, Safety) for each in conclusion.alerts)
+    for score in conclusion.scores:
+        if not score.worth_showing:
+            continue
+        leads, rule = score is conclusion.advice[0], score.rule
+        is_first = score is conclusion.scores[0]
+        # Beside a finding, a low risk of death would only reassure.
+        risk = "" if rule.mortality and beside_a_finding else score.risk_text
+        is_main_risk = risk and not rule.supporting and not rule.mortality
+        if is_main_risk and (leads or score.assessment.status is Status.SETTLED):
+            need = Need.ESSENTIAL
+        else:
+            # A reassuring result must never take the room of a worrying one.
+            worries = score.urgency > Urgency.ROUTINE and score.assessment.decided
+            need = Need.IMPORTANT if is_first or is_main_risk or worries else Need.USEFUL
+        caveat = rule.caveat.rstrip(".") if rule.brief_caveat is None else rule.brief_caveat
+        figure = f"**{score.headline}.** {risk}".rstrip()
+        if caveat and (risk or is_first):
+            figure = (
+                f"{figure.removesuffix('.')} ({caveat})."
+                if risk
+                else f"{figure} ({capital(caveat)}.)"
+            )
+        if leads:
+            yield Line(need, figure if risk or caveat else None)  # the summary has the rest
+            yield Line(Need.IMPORTANT, _beyond(score.instruction, conclusion.summary))
+            yield from (Line(Need.USEFUL, each) for each in score.remarks)
+        else:
+            adds = (
+                is_first or score.urgency > Urgency.ROUTINE
+            ) and score.action not in conclusion.summary
+            is_covered = conclusion.may_reassure and score.urgency is Urgency.ROUTINE
+            yield Line(need, f"{figure} {score.action}." if adds and not is_covered else figure)
 
 
-def _other_score(other: Score, lead: Score) -> str:
-    adds_action = other.urgency > Urgency.ROUTINE and other.action not in ("", lead.action)
-    return f"- {score_line(other)} {other.action}." if adds_action else f"- {score_line(other)}"
+def _values(conclusion: Conclusion) -> str | None:
+    """The vital signs, or what the leading score rests on. Other advice names its own values."""
+    lead = next((e for e in conclusion.unscored if isinstance(e, Safety) and e.facts), None)
+    leading = conclusion.advice[:1] if conclusion.advice[:1] == conclusion.scores[:1] else []
+    facts = {
+        of: fact
+        for advice in (leading if leading and leading[0].facts else [lead] if lead else [])
+        for of, fact in advice.facts.items()
+        if _is_worth_naming(of, fact)
+    }
+    by_time = defaultdict(list)
+    for of, fact in list(facts.items())[: None if conclusion.alerts else _MOST_VALUES]:
+        when = fact.date if fact.minutes_ago is None else ago(fact.minutes_ago)
+        by_time[when].append(_value(of, fact))
+    groups = ("; ".join(own) + (f" ({when})" if when else "") for when, own in by_time.items())
+    return markdown(" ".join(f"{capital(each)}." for each in groups))
+
+
+def _is_worth_naming(of: Input, fact: Fact) -> bool:
+    """A no, and what the clinician can see, are left to the evidence page."""
+    is_obvious = of is AGE or isinstance(of, Setting) or not (fact.date or fact.assumed)
+    return fact.value is not False and not is_obvious
+
+
+def _value(of: Input, fact: Fact) -> str:
+    if fact.value is None:
+        return f"{of.label} not completed"
+    shown = of.label if isinstance(of, Flag) else f"{of.label}: {of.show(fact.value)}"
+    if fact.assumed:
+        return f"{shown}, assumed"
+    return f"{shown} on oxygen" if fact.note == "on oxygen" else shown
+
+
+def _missing(conclusion: Conclusion) -> str | None:
+    """What would decide, with why the chart's own result for the first of them does not serve."""
+    wanted = conclusion.deciding_questions[:_MOST_QUESTIONS]
+    if not wanted or any(isinstance(each, Safety) for each in conclusion.alerts):
+        return None
+    scores = (each.assessment for each in reversed(conclusion.scores))
+    facts = {each: score.fact(each) for score in scores for each in score.missing}
+    notes = {each: facts.get(each, UNKNOWN).note for each in wanted}
+    explained = next((each for each in wanted if notes[each]), None)
+    labels = (f"{e.label} ({notes[e]})" if e is explained else e.label for e in wanted)
+    return f"Missing: {markdown('; '.join(labels))}."
+
+
+def _unread(gaps: Sequence[Gap]) -> str | None:
+    by_reason = defaultdict(list)
+    distinct = list(dict.fromkeys((gap.why, gap.what) for gap in gaps))
+    for why, what in distinct[:_MOST_UNREAD]:
+        by_reason[why].append(what)
+    is_short = sum(len(why.split()) for why in by_reason) <= _LONGEST_REASON
+    named = [
+        f"{', '.join(parts)} ({why})" if is_short else ", ".join(parts)
+        for why, parts in by_reason.items()
+    ]
+    more = f"; and {len(distinct) - _MOST_UNREAD} more" if distinct[_MOST_UNREAD:] else ""
+    return f"**Could not be read:** {markdown('; '.join(named))}{more}." if gaps else None
 
 
 def fact_text(of: Input, fact: Fact) -> str:
@@ -74,58 +205,3 @@ def fact_text(of: Input, fact: Fact) -> str:
     when = fact.date if fact.minutes_ago is None else f"{fact.date}, {ago(fact.minutes_ago)}"
     asides = filter(None, [when, by, fact.note, fact.assumed and f"assumed: {fact.assumed}"])
     return f"{value} ({aside})" if (aside := "; ".join(asides)) else value
-
-
-def _input_line(pair: tuple[Input, Fact]) -> str:
-    return f"- {capital(pair[0].label)}: {markdown(fact_text(*pair))}"
-
-
-def _missing(advice: Sequence[Advice]) -> str | None:
-    scores = [each.assessment for each in advice if isinstance(each, Score)]
-    facts = {each: a.fact(each) for a in reversed(scores) for each in a.missing}
-
-    def described(each: Input) -> str:
-        fact = facts.get(each, UNKNOWN)
-        if fact.value is not None:
-            return f"{each.label} (exact value)"
-        return f"{each.label} ({markdown(fact.note)})" if fact.note else each.label
-
-    if not (wanted := worth_asking(advice)):
-        return None
-    settled = all(
-        isinstance(each, Score) and each.assessment.status is Status.SETTLED
-        for each in advice
-        if each.questions or isinstance(each, Score)
-    )
-    heading = "Missing, though it cannot change the band" if settled else "Missing"
-    return f"**{heading}:** {'; '.join(map(described, wanted))}."
-
-
-def _assumed_absent(scores: Sequence[Score]) -> str | None:
-    labels = dict.fromkeys(label for each in scores for label in each.assessment.assumed_absent)
-    return f"Assumed absent: {'; '.join(labels)}." if labels else None
-
-
-def gaps_line(gaps: list[Gap]) -> str | None:
-    if not gaps:
-        return None
-    distinct = list(dict.fromkeys((gap.why, gap.what) for gap in gaps))
-    by_reason = defaultdict(list)
-    for why, what in distinct[:_MOST_GAPS]:
-        by_reason[why].append(what)
-    named = (markdown(f"{listing(parts)} ({why})") for why, parts in by_reason.items())
-    more = f"; and {len(distinct) - _MOST_GAPS} more" if len(distinct) > _MOST_GAPS else ""
-    return f"**Could not be read:** {'; '.join(named)}{more}."
-
-
-def _limits(scores: Sequence[Score]) -> str:
-    def sentences() -> Iterator[str]:
-        for place, each in enumerate(scores):
-            scored = each.assessment.bands
-            if scored and not each.worth_showing and not each.risk_text:
-                continue  # it has shown no figure to qualify
-            limits = "" if place else each.rule.limits
-            if text := f"{limits} {each.rule.caveat if scored else ''}".strip():
-                yield f"{each.rule.name}: {text}"
-
-    return " ".join(sentences())

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path
 
 from cds.assess import instant
+from cds.chart.times import time_at
 from cds.errors import InputError
 from cds.site import read_config
 from cds.store import Store, StoreError
@@ -29,4 +30,4 @@ def opened_store(config: Path | None) -> Iterator[Store]:
 
 
 def when(seconds: float) -> str:
-    return instant(datetime.fromtimestamp(seconds, UTC))
+    return instant(time_at(seconds, UTC))

@@ -9,6 +9,7 @@ from cds.assess import instant
 from cds.chart.fields import ACT_CODE
 from cds.chart.resource_types import RESOURCE_TYPES
 from cds.chart.terms import ANSWER_SYSTEM, INPUT_SYSTEM, QUESTIONNAIRE_PREFIX
+from cds.form.questionnaires import in_order
 from cds.jsondata import Json, without_empty
 
 _HL7 = "http://terminology.hl7.org/CodeSystem/"
@@ -158,12 +159,13 @@ class ChartBuilder:
         )
 
     def answer(self, instrument: str, days: float = 0.02, /, **answers: bool | float | str) -> Json:
+        items = [{"linkId": name, "answer": [_answer(value)]} for name, value in answers.items()]
         return self.add(
             "QuestionnaireResponse",
             status="completed",
             questionnaire=QUESTIONNAIRE_PREFIX + instrument,
             authored=self.ago(days),
-            item=[{"linkId": name, "answer": [_answer(value)]} for name, value in answers.items()],
+            item=in_order(instrument, items),
         )
 
     def bundle(self) -> Json:

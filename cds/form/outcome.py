@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from cds.advice.acute.safety import Safety
-from cds.cards.detail import fact_text, score_line
+from cds.cards.detail import fact_text
 from cds.decision import Conclusion
 from cds.form.worksheet import Worksheet
 from cds.scoring import Fact, Input, Status
@@ -51,7 +51,10 @@ def record_note(sheet: Worksheet, signature: str) -> str:
     lines = [
         sheet.conclusion.summary,
         *sheet.conclusion.instructions,
-        *(score_line(each).replace("**", "") for each in shown),
+        *(
+            " ".join(filter(None, [f"{each.headline}.", each.risk_text, *each.remarks]))
+            for each in shown
+        ),
         *(
             f"- {capital(each.label)}: {fact_text(each, fact)}"
             for each, fact in inputs_used(sheet).items()

@@ -15,6 +15,8 @@ from cds.form.first_release import upgrade_first_release
 from cds.mapping.mappings import Mappings
 from cds.scoring import UNKNOWN, Fact, Input
 
+_MOST_UNREAD = 50
+
 
 class Snapshot(Struct, omit_defaults=True):
     """Stores hold it as JSON, under the names given here."""
@@ -28,6 +30,7 @@ class Snapshot(Struct, omit_defaults=True):
     visit: str | None = None
     pinned_at: datetime | None = None
     topic: str = ""
+    unread: list[str] = []  # the gaps, and the rules that failed
     taken_at: float = 0  # the evaluation time, by which a reading's age is told
 
     def kept(self, mappings: Mappings, now: float, of: Input, rule_id: str) -> tuple[Fact, Fact]:
@@ -70,6 +73,7 @@ def take_snapshot(
         visit=result.visit if topic.acute or at_the_bedside else None,
         pinned_at=pinned_at,
         topic=topic.id,
+        unread=result.everything_unread[:_MOST_UNREAD],
         taken_at=result.at.timestamp(),
     )
     referrals = {name for rule in rules for name in rule.orders}

@@ -36,7 +36,7 @@ class Act(SymptomControl):
 
     citation = "Nathan et al., J Allergy Clin Immunol 2004;113:59"
     limits = "It rates the last 4 weeks' symptoms. A change of 3 points matters."
-    caveat = "The advice follows GINA's, which is unconfirmed."
+    caveat = "The advice follows GINA's, and is from secondary sources."
 
     population = "Diagnosed asthma, from age 12."
     ages = at_least(12)

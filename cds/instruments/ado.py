@@ -42,6 +42,7 @@ class Ado(Instrument):
     citation = "Puhan et al., BMJ Open 2012;2:e002152"
     limits = "Age alone gives up to half of the points. The bands are this project's."
     caveat = "The points and most rates rest on one source."
+    brief_caveat = "rates from one source"
 
     population = "COPD from age 40, with no exacerbation in the last 14 days."
     ages = at_least(40)

@@ -63,6 +63,7 @@ class Api(Instrument):
         "includes stringent-positive children, so it overstates the loose band."
     )
     caveat = "Three attacks a year stand in for frequent wheeze; the 76% rests on one source."
+    brief_caveat = "rate from one source"
 
     population = "Age 3 or under, having wheezed."
     ages = between(0, 3)

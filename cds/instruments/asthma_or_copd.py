@@ -81,6 +81,7 @@ class AsthmaOrCopd(Instrument):
         "From 478 referrals to a Dutch lung clinic (AUC 0.93); its authors warn against use in "
         "general practice. Normal lungs score as asthma, and mixed disease was counted as COPD."
     )
+    brief_caveat = "from one specialist clinic"
 
     population = "From age 18, with asthma or COPD and a diffusion test in the last 12 months."
     ages = at_least(18)

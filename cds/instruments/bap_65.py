@@ -78,6 +78,7 @@ class Bap65(Instrument):
     citation = "Tabak et al., Arch Intern Med 2009;169:1595; Shorr et al., Chest 2011;140:1177"
     limits = "In a cohort that included respiratory failure, over 25% of class 5 died."
     caveat = "The rates are approximate, and the advice is a calculator's, not a guideline's."
+    brief_caveat = "approximate"
 
     population = "Over age 40, on coming to hospital with a COPD exacerbation."
     ages = at_least(41)

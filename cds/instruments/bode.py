@@ -28,6 +28,7 @@ BMI = Number(
 )
 
 
+_RISKS = ("low", "moderate", "high", "very high")
 _INFORMS = ("Use it to discuss prognosis", "It informs prognosis, not the choice of drugs.")
 _REFER = "Discuss prognosis; consider transplant referral if suitable"
 
@@ -35,7 +36,7 @@ _REFER = "Discuss prognosis; consider transplant referral if suitable"
 def _quartile(number: int, urgency: Urgency, action: str, advice: str) -> Band:
     return Band(
         id=f"quartile-{number}",
-        label=f"quartile {number}",
+        label=f"{_RISKS[number - 1]} risk",
         urgency=urgency,
         action=action,
         advice=advice,
@@ -54,7 +55,8 @@ class Bode(Instrument):
 
     citation = "Celli et al., N Engl J Med 2004;350:1005"
     limits = "Transplant candidates have outlived these figures (Chest 2018;153:697)."
-    caveat = "The rates are approximate; referral at exactly 5 is unconfirmed."
+    caveat = "The rates are approximate."
+    brief_caveat = "approximate"
 
     population = "COPD, with no exacerbation in the last 14 days."
     ages = at_least(0)

@@ -127,6 +127,7 @@ class BronchodilatorResponse(Instrument):
         "of the first value and 200 mL."
     )
     caveat = "What it says of asthma and COPD is unconfirmed."
+    brief_caveat = ""
 
     population = "Spirometry before and after a bronchodilator on one day, in the last 24 months."
     ages = at_least(0)
@@ -183,7 +184,7 @@ class BronchodilatorResponse(Instrument):
         return f"{self.name} {_change(assessment)}".rstrip()
 
     def finding(self, assessment: Assessment) -> str:
-        verdict = assessment.bands_text if assessment.decided else "not settled"
+        verdict = assessment.bands_text if assessment.decided else "unclear"
         change = _change(assessment)
         return f"{self.subject} {verdict}" + (f" ({change})" if change else "")
 

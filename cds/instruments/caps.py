@@ -62,7 +62,11 @@ class Caps(Instrument):
     citation = "van der Mark et al., Prim Care Respir J 2014;23(1):52"
     url = "https://doi.org/10.4104/pcrj.2014.00003"
     limits = "From 438 children in Dutch primary care (AUC 0.73). Not externally validated."
-    caveat = "The points are reconstructed from the paper's odds ratios."
+    caveat = (
+        "The points are reconstructed from the paper's odds ratios, and the middle band's rate is "
+        "unconfirmed."
+    )
+    brief_caveat = "points reconstructed; not externally validated"
 
     population = "Age 1 to 5, with wheeze, breathlessness or recurrent cough in the last 12 months."
     ages = between(1, 5)

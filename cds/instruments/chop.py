@@ -123,6 +123,7 @@ class Chop(Instrument):
         "validation). It is never a reason to discharge."
     )
     caveat = "Two splits of the tree and the group numbers are reconstructed."
+    brief_caveat = "tree partly reconstructed; never a reason to discharge"
 
     population = "Age 18 to 54, without COPD or chronic bronchitis, in an emergency asthma visit."
     ages = between(18, 54)

@@ -85,7 +85,11 @@ class Decaf(Instrument):
 
     citation = "Steer et al., Thorax 2012;67:970; Echevarria et al., Thorax 2016;71:133"
     limits = "It uses the first values of the admission, and does not follow later change."
-    caveat = "The rates of the 2016 validation come from secondary sources."
+    caveat = (
+        "The rates of the 2016 validation come from secondary sources. That for a score of 6 rests "
+        "on two patients."
+    )
+    brief_caveat = "rates from secondary sources"
 
     population = (
         "From age 35, in hospital for a COPD exacerbation, with obstruction and 10 pack-years; "

@@ -45,6 +45,7 @@ class Dose(Instrument):
     )
     limits = "Counting admissions among the exacerbations is this project's rule."
     caveat = "The rates rest on one study, of ages 34 to 75."
+    brief_caveat = "rates from one study"
 
     population = "COPD, with no exacerbation in the last 14 days."
     ages = at_least(0)

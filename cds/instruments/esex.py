@@ -59,6 +59,7 @@ class Esex(Instrument):
         "From 122 Spanish outpatients (89% men, 20 events, AUC 0.91). Not externally validated; "
         "it somewhat overestimates high risks."
     )
+    brief_caveat = "not externally validated"
 
     population = "Stable COPD at age 40 to 80, able to do the walk and sit-to-stand tests."
     ages = between(40, 80)

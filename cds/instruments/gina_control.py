@@ -35,7 +35,7 @@ RELIEVER_USE = _sign(
     "reliever_use",
     "reliever over twice a week",
     "was a short-acting reliever needed more often than twice a week",
-    "Count neither doses before exercise (unconfirmed) nor as-needed ICS-formoterol.",
+    "Count neither doses before exercise nor as-needed ICS-formoterol.",
 )
 ACTIVITY_LIMITED = _sign(
     "activity_limited", "activity limited", "did asthma ever hold the patient back from an activity"
@@ -50,7 +50,7 @@ class GinaControl(SymptomControl):
 
     citation = "Global Initiative for Asthma, strategy report, 2014 onward"
     limits = "It rates symptoms, not the risk of an attack."
-    caveat = "The advice and the age limit are unconfirmed."
+    caveat = "The advice is from secondary sources."
 
     population = "Diagnosed asthma, from age 6."
     ages = at_least(6)

@@ -43,7 +43,7 @@ CAT_TOTAL = Number(
     id="cat_total",
     label="CAT total",
     prompt="record a COPD Assessment Test total",
-    question="What was the total of the COPD Assessment Test?",
+    question="What was the total of the COPD Assessment Test (CAT, now called CAAT)?",
     how="From your own licensed copy of the test.",
     plausible=between(0, 40),
     whole=True,
@@ -53,7 +53,7 @@ MODERATE_FOR_GROUP_E = {"2025": 2, "2026": 1}
 FEW_SYMPTOMS = {MMRC: between(0, 1), CAT_TOTAL: between(0, 9)}
 _ASSUMED_LOW = "low, like the other symptom score"
 _FIRST_TREATMENT = "If already treated, follow GOLD's follow-up pathway."
-_WITH_ASTHMA = "The patient has asthma too, so do not drop an inhaled steroid (our rule)."
+_WITH_ASTHMA = "The patient has asthma too, so do not drop an inhaled steroid."
 
 
 def decide(
@@ -95,12 +95,14 @@ class Gold(Instrument):
     name = "GOLD"
     score_name = "GOLD grade"
     title = "GOLD grade and group"
+    version = "2"
     topic = Topic.STABLE_COPD
     rank = 10
 
     citation = "Global Initiative for Chronic Obstructive Lung Disease, reports of 2023 to 2026"
     limits = "The group guides first treatment only."
-    caveat = "Symptom limits and treatments are 2025's, and unconfirmed for 2026."
+    caveat = "The groups and treatments are from quotations of the 2026 report."
+    brief_caveat = ""
 
     population = "COPD, with no exacerbation in the last 14 days."
     ages = at_least(0)
@@ -209,10 +211,7 @@ class Gold(Instrument):
         return f"{advice} {_WITH_ASTHMA}" if assessment.facts[ASTHMA].value else advice
 
     def _advice_for_copd(self, assessment: Assessment) -> str:
-        admitted = assessment.fact(COPD_ADMISSIONS).is_within(at_least(1))
-        repeated = assessment.fact(COPD_MODERATE_EXACERBATIONS).is_within(at_least(2))
-        # One moderate exacerbation makes group E in 2026, but is no ground for a steroid.
-        if assessment.lowest_band.id == "group-e" and (admitted or repeated):
+        if assessment.lowest_band.id == "group-e":
             return (
                 "First treatment is LABA plus LAMA; consider adding an inhaled steroid if blood "
                 f"eosinophils reach about 300/µL. {_FIRST_TREATMENT}"

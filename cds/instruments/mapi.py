@@ -67,6 +67,7 @@ class Mapi(Instrument):
     citation = "Guilbert et al., J Allergy Clin Immunol 2004;114:1282"
     limits = "It finds only 17% to 19% of the children who later have asthma (Chang 2013)."
     caveat = "The advice on inhaled steroids (NAEPP 2007) is unconfirmed."
+    brief_caveat = "advice unconfirmed"
 
     population = "Age 3 or under, with wheeze in the last 12 months."
     ages = between(0, 3)

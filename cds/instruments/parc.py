@@ -84,11 +84,15 @@ class Parc(Instrument):
 
     citation = (
         "Pescatore et al., J Allergy Clin Immunol 2014;133:111; validated by Grabenhenrich et al., "
-        "PLoS One 2014"
+        "PLoS One 2014, and Pedersen et al., J Allergy Clin Immunol Pract 2019;7:943"
     )
     url = "https://doi.org/10.1016/j.jaci.2013.06.002"
-    limits = "From a Leicester cohort (AUC 0.78); validated in 140 German children (AUC 0.83)."
+    limits = (
+        "From a Leicester cohort (AUC 0.74). Validated in 140 German children (AUC 0.83) and 2,690 "
+        "in ALSPAC (AUC 0.77), where asthma was half as common, so the risks may not carry over."
+    )
     caveat = "The risk for each score comes from a secondary source."
+    brief_caveat = "risk from a secondary source"
 
     population = "Age 1 to 3, seen in the last 12 months for wheeze, or for cough apart from colds."
     ages = between(1, 3)

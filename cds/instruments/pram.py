@@ -74,9 +74,8 @@ class Pram(Instrument):
 
     citation = "Chalut et al., J Pediatr 2000;137:762; Ducharme et al., J Pediatr 2008;152:476"
     limits = "Score it at triage, and again after treatment."
-    caveat = (
-        "The advice is from secondary pathways; agreement with national guidance is unconfirmed."
-    )
+    caveat = "The advice is from secondary sources. A digest of GINA 2026 has the same three bands."
+    brief_caveat = "advice from secondary sources"
 
     population = "Age 2 to 17, in a visit for an asthma attack."
     ages = between(2, 17)
@@ -112,7 +111,8 @@ class Pram(Instrument):
             label="moderate attack",
             urgency=Urgency.ACT,
             action="Repeat salbutamol; give an oral steroid early",
-            advice="Repeat salbutamol, and give an oral steroid early.",
+            advice="Repeat salbutamol, and give an oral steroid early. In an emergency "
+            "department, add ipratropium.",
         ),
         Band(
             id="severe",
@@ -127,6 +127,8 @@ class Pram(Instrument):
     )
 
     def remarks(self, assessment: Assessment) -> Iterator[str]:
+        if assessment.score and assessment.score.min >= 11:
+            yield "A score of 11 or 12 is life-threatening."
         yield "Drowsiness, cyanosis or a silent chest is an emergency at any score."
 
 

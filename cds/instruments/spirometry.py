@@ -220,7 +220,7 @@ class Spirometry(Instrument):
     def finding(self, assessment: Assessment) -> str:
         found, severity = assessment.bands_text, str(assessment.outputs["severity"])
         if len(assessment.bands) > 2:
-            found = "pattern not settled"
+            found = "pattern unclear"
         elif found.startswith("obstruction") and not severity.startswith("none"):
             found = f"{severity} {found}"
         # A normal result means less once a bronchodilator has been given.

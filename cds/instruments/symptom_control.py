@@ -25,6 +25,7 @@ class SymptomControl(Instrument):
     topic = Topic.ASTHMA_CONTROL
     criteria = (Needs(ASTHMA, otherwise="no asthma diagnosis"),)
     subject = "symptom control"
+    brief_caveat = ""  # its figures are as published
 
     @cached_property
     def chart_inputs(self) -> tuple[Input, ...]:
@@ -50,5 +51,5 @@ class SymptomControl(Instrument):
 
     def advice(self, assessment: Assessment) -> str:
         if _overtaken_on(assessment):
-            return "Review control and treatment: an attack outweighs an earlier result (our rule)."
+            return "Review control and treatment: an attack outweighs an earlier result."
         return super().advice(assessment)

@@ -21,6 +21,7 @@ class Instrument(Rule):
     """A rule whose advice carries a score. Subclass it, and name an instance INSTRUMENT."""
 
     score_name = ""  # before a score, where that is not its name
+    brief_caveat: str | None = None  # a few words for a card; `caveat` serves if there are none
     judges = ""  # on a card, only instruments that judge the same thing can disagree
 
     rule: Calculation
@@ -187,9 +188,8 @@ class Instrument(Rule):
     def headline(self, assessment: Assessment) -> str:
         """The result that opens its line of the detail."""
         narrowed = assessment.informative and self.tells(assessment)
-        return (
-            f"{self.score_text(assessment)}: {assessment.bands_text if narrowed else 'not settled'}"
-        )
+        result = assessment.bands_text if narrowed else "too little is known"
+        return f"{self.score_text(assessment)}: {result}"
 
     def score_text(self, assessment: Assessment) -> str:
         """Such as "ESEx 2-4/6"."""

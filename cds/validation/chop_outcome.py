@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import datetime
 from math import inf
 
 from cds.assess import Assessor
 from cds.chart.encounters import WARD, CareSetting, Encounter
 from cds.chart.files.grouping import PatientData
-from cds.chart.times import DAY, Moment
+from cds.chart.times import DAY, Moment, time_at
 from cds.evidence.evidence import Evidence
 from cds.history.visits import HANDOVER
 from cds.population.charts import Tally
@@ -34,7 +33,7 @@ class ChopFollowUp(FollowUp, frozen=True):
             if decided < self.visits_from.timestamp():
                 continue
             moment = index if arrived <= index < decided else max(arrived, decided - 1)
-            at = datetime.fromtimestamp(moment, assessor.clock.zone)
+            at = time_at(moment, assessor.clock.zone)
             assessment = self.assess(chart, assessor, at, visit.ref.removeprefix("Encounter/"))
             if assessment.applies:
                 went_home = left and left + HANDOVER <= whole.now

@@ -38,8 +38,9 @@ STUDIES = {
         )
     ],
     "parc": [
-        Study("Leicester derivation", 0.78, observed={"low": 0.16, "medium": 0.48}),
+        Study("Leicester derivation", 0.74, observed={"low": 0.16, "medium": 0.48}),
         Study("German validation", 0.83, 140, observed={"low": 0.09, "medium": 0.45, "high": 0.67}),
+        Study("ALSPAC validation", 0.77, 2690),
     ],
     "chop": [_chop("US derivation", 0, 0.72), _chop("US validation", 1, 0.65)],
     "asthma-or-copd": [Study("Dutch derivation", 0.93, 478)],

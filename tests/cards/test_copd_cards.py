@@ -73,7 +73,7 @@ def test_a_patient_with_little_on_the_chart_gets_one_short_card():
         card.summary == "COPD: grade and group not yet known (GOLD). "
         "Get spirometry and grade breathlessness (mMRC)."
     )
-    assert "Too little is known yet for ESEx, DOSE, BODE and ADO." in card.detail
+    assert "Missing: post-bronchodilator FEV1/FVC; mMRC breathlessness grade" in card.detail
     assert "death" not in card.detail
     assert len(card.detail) < 700
     assert len(card.questions) == len(set(card.questions)) >= 7
@@ -101,11 +101,10 @@ def test_an_unknown_setting_stops_the_start(site_with, settings, message):
         site_with(settings=settings)
 
 
-def test_one_moderate_exacerbation_is_no_ground_for_a_steroid():
+def test_an_inhaled_steroid_is_raised_from_the_first_moderate_exacerbation():
     chart = stable(60, 1)
-    chart.prescribe(PREDNISONE, 100, COPD_EXACERBATION)
     assert "inhaled steroid" not in card_of(chart).detail
-    chart.prescribe(PREDNISONE, 200, COPD_EXACERBATION)
+    chart.prescribe(PREDNISONE, 100, COPD_EXACERBATION)
     assert "inhaled steroid" in card_of(chart).detail
 
 
@@ -144,7 +143,8 @@ def test_bode_turns_at_a_derived_bmi_of_21(kilograms, score):
     chart.observe(WEIGHT, kilograms, "kg")
     assert span(assessed(chart, "bode")) == (score, score)
     card = card_of(chart)
-    assert f"from {kilograms} kg and 170 cm" in card.detail
+    (bode,) = [each for each in card.scores if each.rule.id == "bode"]
+    assert f"from {kilograms} kg and 170 cm" in [fact.note for fact in bode.facts.values()]
     assert ("transplant" in card.summary) == (score == 5)
 
 
@@ -288,7 +288,7 @@ def test_bap_65_acts_on_one_factor_while_the_others_are_missing():
     chart.measure(HEART_RATE, 120, "/min", minutes=100)
     card = cards_of(chart)["copd-exacerbation"]
     assert "BAP-65 score 1-3/3: class 3, 4 or 5" in card.detail
-    assert "Consider early non-invasive" in card.detail
+    assert "Consider early non-invasive" in card.summary
 
 
 @pytest.mark.parametrize("chart", [admitted(setting="AMB"), admitted(reason=snomed("59621000"))])

@@ -50,8 +50,8 @@ def test_the_summary_alone_gives_the_finding_and_the_action():
         "COPD: 43% risk of 3+ admissions within 3 years (ESEx 3/6). Offer pulmonary rehab."
     )
     assert card.indicator == "warning"
-    assert "Six-minute walk: 250 m (2025-02-17)" in card.detail
-    assert "Not externally validated" in card.detail
+    assert "Six-minute walk: 250 m; five sit-to-stands: 18 s (2025-02-17)" in card.detail
+    assert "not externally validated" in card.detail
 
 
 def test_when_every_band_left_calls_for_action_the_card_does_not_wait(esex_card):

@@ -155,7 +155,8 @@ def test_a_response_needs_a_pair_from_one_day_and_ranges_over_what_is_missing():
     chart.observe(FEV1["post"], 2050, "mL")
     got = assessed(chart, "bronchodilator-response")
     assert (got["status"], got["missing"]) == ("unsettled", ["fvc_pre", "fvc_post"])
-    assert "FEV1 +50 mL" in cards_of(chart)["lung-function"].detail
+    remarks = [line for each in cards_of(chart)["lung-function"].scores for line in each.remarks]
+    assert "FEV1 +50 mL" in " ".join(remarks)
 
 
 def test_an_answer_about_a_test_before_a_bronchodilator_keeps_that_phase():

@@ -26,6 +26,15 @@ def service(start):
     return start()
 
 
+def evidence_of(service, card):
+    (link,) = [each for each in card["links"] if each["label"] == "See the evidence"]
+    return service.http.get(link["url"], follow_redirects=True)
+
+
+def with_a_form(cards):
+    return [card for card in cards if len(card["links"]) == 2]
+
+
 def open_form(service, chart, **options):
     return service.http.get(service.cards(chart, **options)[0]["links"][0]["url"]).location
 
@@ -53,7 +62,7 @@ def test_an_answer_given_through_a_signed_link_settles_the_next_card(service):
     assert result.text.count('<use href="#person" class="affected"') == 15
     cards = service.cards(chart)
     assert given(cards, "esex", WALK)["value"] == pytest.approx(820.5 * 0.3048)
-    assert "2025-03-10; answered by Practitioner/7" in cards[0]["detail"]
+    assert "2025-03-10; answered by Practitioner/7" in text_of(evidence_of(service, cards[0]))
     assert not given(service.cards(copd_patient(stand=18, patient_id="p2")), "esex", WALK)
 
 
@@ -178,7 +187,7 @@ def test_the_next_card_says_what_the_form_said(service, seed):
     inputs = {each.id: each for i in all_rules().values() for each in i.chart_inputs}
     for _, chart in demo_patients(AT):
         for turn in range(4):  # later turns correct earlier answers too
-            if linked := [each for each in service.cards(chart) if "links" in each]:
+            if linked := with_a_form(service.cards(chart)):
                 card = linked[turn % len(linked)]
                 form = service.http.get(card["links"][0]["url"]).location
                 asked = re.findall(r'id="q-(\w+)"', service.http.get(form).text)
@@ -204,9 +213,7 @@ def test_a_whole_form_can_be_withdrawn(service):
 
 
 def test_every_demo_cards_form_opens_with_the_cards_own_summary(service):
-    cards = [
-        card for _, chart in demo_patients(AT) for card in service.cards(chart) if "links" in card
-    ]
+    cards = [card for _, chart in demo_patients(AT) for card in with_a_form(service.cards(chart))]
     assert len(cards) >= 4
     for card in cards:
         form = service.http.get(card["links"][0]["url"]).location
@@ -285,6 +292,16 @@ def smart(start):
     launcher = Launcher(start, copd_patient(stand=18))
     yield launcher
     launcher.ehr.close()
+
+
+def test_a_smart_link_opens_the_evidence_and_writes_nothing(smart):
+    url = smart.ehr.launch_url(smart.cards()[0]["links"][1], "p1")
+    authorize = smart.service.http.get(url).location
+    callback = requests.get(authorize, allow_redirects=False, timeout=10).headers["Location"]
+    page = smart.service.http.get(callback, follow_redirects=True)
+    assert page.request.path.endswith("/evidence")
+    assert "Five sit-to-stands 18 s (2025-02-17) Observation/p1-2" in text_of(page)
+    assert [each.path for each in smart.ehr.requests if each.method != "GET"] == ["token"]
 
 
 @pytest.mark.parametrize("pass_context", [True, False])

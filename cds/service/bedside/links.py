@@ -1,4 +1,4 @@
-"""The link from a card to its form."""
+"""The links from a card to its form and its evidence."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from cds.jsondata import Json
 from cds.service.auth.trust import Caller
 
 OPEN_PATH, LAUNCH_PATH, REDIRECT_PATH = "/form/open", "/smart/launch", "/smart/callback"
+EVIDENCE = "/evidence"  # after a form's address, or after a card's id in appContext
 
 
 class Links:
@@ -21,20 +22,17 @@ class Links:
         self._links = TimestampSigner(own_key, key_derivation="none", digest_method=sha256)
         self._sessions = Signer(key, "session", digest_method=sha256)
 
-    def for_card(self, card: Card, card_id: str, caller: Caller, server: str | None) -> Json | None:
-        if card.questions:
-            label = "Fill in what is missing"
-        elif card.bedside_questions:
-            label = "Enter vital signs"
-        elif _has_answers(card):
-            label = "Review or correct the answers"
-        else:
-            return None
+    def for_card(self, card: Card, card_id: str, caller: Caller, server: str | None) -> list[Json]:
+        """The form, if it has anything to ask, and then the evidence."""
+        form = _form_label(card)
         if caller.smart and server and caller.listed(server):
-            url = self._public_url + LAUNCH_PATH
-            return {"label": label, "url": url, "type": "smart", "appContext": card_id}
-        url = f"{self._public_url}{OPEN_PATH}/{self._links.sign(card_id).decode()}"
-        return {"label": label, "url": url, "type": "absolute"}
+            launch = {"url": self._public_url + LAUNCH_PATH, "type": "smart"}
+            targets = [launch | {"appContext": each} for each in (card_id, card_id + EVIDENCE)]
+        else:
+            url = f"{self._public_url}{OPEN_PATH}/{self._links.sign(card_id).decode()}"
+            targets = [{"url": each, "type": "absolute"} for each in (url, url + EVIDENCE)]
+        labelled = zip((form, "See the evidence"), targets, strict=True)
+        return [{"label": label, **target} for label, target in labelled if label]
 
     def card_of(self, token: str) -> str:
         try:
@@ -49,6 +47,10 @@ class Links:
         return self._sessions.get_signature(card_id).decode()
 
 
-def _has_answers(card: Card) -> bool:
+def _form_label(card: Card) -> str | None:
+    if card.questions and not (card.bedside_questions and card.alerts):
+        return "Fill in what is missing"
+    if card.bedside_questions:
+        return "Enter vital signs"
     facts = (fact for advice in card.advice for fact in advice.facts.values())
-    return any(fact.from_a_form for fact in facts)
+    return "Review or correct the answers" if any(fact.from_a_form for fact in facts) else None

@@ -17,6 +17,7 @@ from cds.fhir.fetch import Subject, assemble
 from cds.form.kept import add_kept_answers
 from cds.form.snapshot import take_snapshot
 from cds.service.auth.trust import Caller
+from cds.service.bedside.links import EVIDENCE
 from cds.service.bedside.session import SAVE_SECONDS, FormSession, start_session
 from cds.service.bedside.smart import Grant
 from cds.service.hooks.calls import is_clinician, plain_id
@@ -39,7 +40,7 @@ def open_from_link(service: Service, token: str) -> str:
 
 
 def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Grant) -> str:
-    """Reads the chart afresh, since an EHR need not pass appContext on."""
+    """Returns the address below /form/. The chart is read afresh, as appContext may be lost."""
     try:
         patient_id = plain_id(grant.patient, "Patient", "patient")
         visit_id = plain_id(grant.encounter, "Encounter", "encounter") if grant.encounter else None
@@ -51,6 +52,13 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
     if not is_clinician(user):
         abort(403, "This form is for clinicians.")
     chart = replace(chart, client=card.client if card else _tenant_of(service, chart))
+    if card and (grant.appContext or "").endswith(EVIDENCE):
+        key = secrets.token_urlsafe(32)
+        session = FormSession(
+            chart=chart, user=user, snapshot=card.snapshot, token=grant.access_token
+        )
+        start_session(service.store, key, session)
+        return key + EVIDENCE
     if card:
         visit_id = visit_id or card.visit.removeprefix("Encounter/") or None
     assessor, pinned_at = service.site.assessor, service.options.at
@@ -85,7 +93,7 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
 
 def _card_of_launch(service: Service, grant: Grant, chart: ChartKey) -> CardRecord | None:
     named = grant.appContext if grant.appContext and grant.appContext.isprintable() else None
-    card = service.store.audit.find(named) if named else None
+    card = service.store.audit.find(named.removesuffix(EVIDENCE)) if named else None
     if card and not (
         card.patient == chart.patient
         and card.client.partition("#")[0] == chart.client

@@ -10,7 +10,7 @@ from cds.cards.detail import fact_text
 from cds.form.outcome import progress
 from cds.form.worksheet import Worksheet
 from cds.pages import templates
-from cds.scoring.facts import DONT_KNOW, UNABLE
+from cds.scoring.facts import DONT_KNOW, UNABLE, UNKNOWN
 from cds.service.responses import json_response
 from cds.service.service import Service
 from cds.wording import capital
@@ -43,6 +43,7 @@ class Pages:
             progress=progress,
             DONT_KNOW=DONT_KNOW,
             UNABLE=UNABLE,
+            UNKNOWN=UNKNOWN,
             LEVELS={"info": "Information", "warning": "Action needed", "critical": "Critical"},
             **values,
         )

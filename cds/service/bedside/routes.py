@@ -12,7 +12,7 @@ from cds.form.questionnaires import questionnaire
 from cds.form.snapshot import read_snapshot
 from cds.form.worksheet import Worksheet
 from cds.jsondata import Json
-from cds.service.bedside.links import LAUNCH_PATH, OPEN_PATH, REDIRECT_PATH
+from cds.service.bedside.links import EVIDENCE, LAUNCH_PATH, OPEN_PATH, REDIRECT_PATH
 from cds.service.bedside.opening import open_from_launch, open_from_link
 from cds.service.bedside.pages import Pages
 from cds.service.bedside.saving import Saver
@@ -55,6 +55,19 @@ def bedside(service: Service) -> Blueprint:
     @routes.get(f"{OPEN_PATH}/<token>")
     def open_link(token: str) -> Response:
         return pages.redirect(f"/form/{open_from_link(service, token)}")
+
+    @routes.get(f"{OPEN_PATH}/<token>{EVIDENCE}")
+    def open_evidence(token: str) -> Response:
+        return pages.redirect(f"/form/{open_from_link(service, token)}{EVIDENCE}")
+
+    @routes.get(f"/form/<key>{EVIDENCE}")
+    def evidence(key: str) -> Response:
+        session = read_session(store, key)
+        snapshot = read_snapshot(session.snapshot)
+        has_rules = any(each.id in snapshot.rules for each in assessor.rules)
+        sheet = worksheet(session, session.typed) if has_rules else None
+        values = {"session": session, "snapshot": snapshot, "sheet": sheet}
+        return pages.page("evidence.html", 200, address=f"/form/{key}", **values)
 
     @routes.get(LAUNCH_PATH)
     def launch() -> Response:

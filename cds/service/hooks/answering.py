@@ -83,8 +83,7 @@ class Hooks:
         for card in shown:
             sent.append(written := self._writer.write(card, call.context))
             self._store.audit.record(record_of(card, written, basis))
-            if link := self._links.for_card(card, written["uuid"], caller, call.fhir_server):
-                written["links"] = [link]
+            written["links"] = self._links.for_card(card, written["uuid"], caller, call.fhir_server)
         for card in cards:
             metrics.count_card(
                 card.topic.id, card.indicator, "shown" if card in shown else "overridden"

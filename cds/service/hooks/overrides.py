@@ -4,21 +4,52 @@ from __future__ import annotations
 
 from operator import attrgetter
 
+from cds.advice.acute.safety import Safety
 from cds.assess import Result
 from cds.cards import Card
+from cds.scoring import Advice, Urgency
 from cds.scoring.topics import CHART_GAPS
 from cds.store import Store
 from cds.store.keys import ChartKey
 
 _ID = attrgetter("id")
+_ADVICE = "\n"  # comes before each piece of advice in a state
 
 
 def state_of(card: Card) -> str:
-    """Stores hold it, so a change to its form would bring overridden cards back."""
+    """What was shown. Stores hold it, so a change to its form would bring cards back."""
+    return (
+        _ADVICE.join([_scores_of(card), *(p for each in card.unscored for p in _points(each))])
+        + _ADVICE
+    )
+
+
+def _scores_of(card: Card) -> str:
     bands = [f"{s.rule.id}={','.join(map(_ID, s.assessment.bands))}" for s in card.scores]
-    # Other advice has no bands. A new admission, or a new peak flow, is news all the same.
-    findings = [each.finding for each in card.unscored if each.is_listed] or [""]
-    return ";".join([card.indicator, *sorted(bands), *findings])
+    alert = next((each.finding for each in card.alerts if not isinstance(each, Safety)), "")
+    return ";".join([card.indicator, *sorted(bands), alert])
+
+
+def _points(advice: Advice) -> list[str]:
+    """Each thing that it says. A finding with a new value is a new one."""
+    if isinstance(advice, Safety):
+        return [f"{e.id}={[v.level for v in e.values if v]}" for e in advice.findings]
+    return [f"{advice.rule.id}={advice.finding}. {advice.action}"]
+
+
+def hides(state: str, card: Card) -> bool:
+    """Advice that has gone since brings no card back. Anything new does."""
+    scores, *shown = state.split(_ADVICE)
+    advice = card.unscored
+    if not shown:
+        # 0.1.0 recorded none. Its overrides hold, except against a warning that it never gave.
+        advice = [each for each in advice if _is_a_safety_matter(each)]
+    return scores == _scores_of(card) and all(p in shown for e in advice for p in _points(e))
+
+
+def _is_a_safety_matter(advice: Advice) -> bool:
+    is_known = advice.rule.id in ("after-copd-admission", "copd-step", "asthma-step")
+    return isinstance(advice, Safety) or (advice.urgency >= Urgency.ACT and not is_known)
 
 
 def visit_of(card: Card, result: Result) -> str:
@@ -40,12 +71,12 @@ def not_overridden(
         return cards
     shown = []
     for card in cards:
-        about, state = (card.topic.id, visit_of(card, result)), state_of(card)
+        about = card.topic.id, visit_of(card, result)
         own = [each for each in overrides if (each.topic, each.visit) == about]
-        if card.indicator == "critical" or all(each.state != state for each in own):
+        if card.indicator == "critical" or not any(hides(each.state, card) for each in own):
             shown.append(card)
         # Bands that a failed search has widened have not really changed.
         for outdated in () if searches_failed or result.failures else own:
-            if outdated.state != state:
+            if not hides(outdated.state, card):
                 store.feedback.lapse(outdated)
     return shown

@@ -1,0 +1,83 @@
+"""A card is for ten seconds' reading, and the whole evidence is one link away."""
+
+from statistics import median
+
+import pytest
+from hypothesis import given
+
+from cds.cards import compose_cards
+from cds.demo.builder import WALK
+from cds.demo.patients import demo_patients
+from tests.chart.test_invariance import charts
+from tests.service.test_form import evidence_of, text_of
+from tests.support.bedside import read, with_copd
+from tests.support.charts import AT, cards_of, copd_patient, result_of
+
+OUR_OWN_WORDS = ("not settled", "quartile", "our rule")
+
+
+def words(card):
+    return len(card.detail.split())
+
+
+def test_the_usual_detail_is_under_60_words():
+    cards = [card for _, chart in demo_patients(AT) for card in cards_of(chart).values()]
+    assert median(map(words, cards)) < 60
+    assert max(map(words, cards)) <= 110
+
+
+@given(charts())
+def test_no_detail_runs_long_or_gives_two_risks_of_death_or_our_own_words(chart):
+    for card in compose_cards(result_of(chart)):
+        assert words(card) <= 110
+        assert card.detail.count("Risk of death") <= 1
+        assert [each for each in OUR_OWN_WORDS if each in card.summary + card.detail] == []
+
+
+def test_no_acute_finding_or_action_is_ever_cut():
+    chart = read(with_copd(setting="AMB"), spo2=79, oxygen=12, breaths=36, pulse=130, glasgow=9)
+    (card,) = cards_of(read(chart, ph=7.2, paco2=80)).values()
+    findings = card.alerts[0].findings
+    assert len(findings) == 6
+    assert all(e.text[1:] in card.detail and e.action in card.detail for e in findings)
+
+
+def test_a_settled_risk_stays_on_its_card_in_plain_numbers():
+    for story, chart in demo_patients(AT):
+        for card in cards_of(chart).values():
+            for score in card.scores:
+                is_main = score.rule.id in ("caps", "parc", "chop", "asthma-or-copd", "esex")
+                if is_main and score.assessment.status == "settled":
+                    assert score.assessment.risk_text in card.detail, story
+
+
+def test_the_evidence_page_has_each_input_its_source_the_other_scores_and_the_limits(start):
+    service, chart = start(), copd_patient(stand=18)
+    chart.observe(WALK, 410, "m", days=700)
+    text = text_of(evidence_of(service, service.cards(chart)[0]))
+    for expected in (
+        "Five sit-to-stands 18 s (2025-02-17) Observation/p1-2",
+        "the result of 2023-04-10 was set aside: too old",
+        "assumed: none, as none is on the chart",
+        "Assumed absent: an exacerbation in the last 90 days",
+        "Risk of death within 3 years",
+        "From 122 Spanish outpatients",
+        "Valera-Novella et al.",
+    ):
+        assert expected in text
+
+
+@pytest.mark.parametrize("story", demo_patients(AT), ids=lambda story: story[1].patient["id"])
+def test_every_card_links_to_its_evidence(start, story):
+    service = start()
+    for card in service.cards(story[1]):
+        assert card["summary"] in text_of(evidence_of(service, card))
+
+
+def test_a_card_that_only_names_gaps_lists_them_as_text_on_its_evidence_page(start):
+    service, chart = start(), copd_patient()
+    chart.resources[1] |= {"id": "<b>c", "onsetDateTime": "yesterday"}
+    (card,) = service.cards(chart)
+    page = evidence_of(service, card)
+    assert (card["source"]["topic"]["code"], "<b>c" in page.text) == ("ChartGaps", False)
+    assert "Condition/<b>c (cannot be read" in text_of(page)

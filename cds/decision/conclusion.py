@@ -51,12 +51,6 @@ class Conclusion(Struct, frozen=True, kw_only=True, eq=False):
     def shown_scores(self) -> list[Score]:
         return shown_among(self.scores)
 
-    @property
-    def instructions(self) -> list[str]:
-        """What to do, in full: that of each rule with no score, then that of the leading score."""
-        given = (text for each in (*self.unscored, *self.scores[:1]) for text in each.instructions)
-        return list(dict.fromkeys(filter(None, (*given, self.closing))))
-
 
 def shown_among(scores: list[Score]) -> list[Score]:
     """The first, and any other with something to say. The rest take no more than a mention."""

@@ -19,7 +19,7 @@ def calculators(service: Service, pages: Pages) -> Blueprint:
         if instrument_id not in instruments:
             abort(404, "There is no such instrument.")
         snapshot = Snapshot([instrument_id])
-        return Worksheet(assessor, snapshot, request.form.to_dict(), calculator=True)
+        return Worksheet(assessor, snapshot, request.values.to_dict(), calculator=True)
 
     @routes.route("/<instrument_id>", methods=["GET", "POST"])
     def calculator(instrument_id: str) -> Response:

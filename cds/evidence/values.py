@@ -98,6 +98,8 @@ def _number(
         assumed = f"the unit is {of.unit}" if of.unit else None
     else:
         raise UnitError("it has no unit")
+    if reading.from_form and of.confirmable and amount.span.low == amount.span.high:
+        of = of.as_an_answer
     values = [value for span in spans if (value := of.narrow(span)) is not None]
     if len(values) != 1:
         written = f"{amount.span} {(amount.code or amount.text or '')[:40]}".rstrip()

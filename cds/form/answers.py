@@ -14,6 +14,9 @@ from cds.scoring.inputs import split_number
 
 Answer = bool | str | float  # a value, DONT_KNOW or UNABLE
 
+CONFIRMED = "confirmed"  # the field that holds an unusual value, once the user has said yes to it
+
+_RANGE = re.compile(r"\d\s*(?:[-\u2013\u2014/]|to|or)\s*\d")
 _MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}(?!\d)")
 # Those that people use at a bedside. Any other that the mappings know may be typed.
 _OTHER_UNITS = {
@@ -39,19 +42,50 @@ def units_for(of: Input, units: Units) -> list[str]:
     return [of.unit, *(u for u in _OTHER_UNITS.get(of.unit, ()) if u in units.tables[of.unit])]
 
 
-def as_typed(of: Input, fact: Fact) -> dict[str, str]:
+def answer_in(fact: Fact | None) -> Answer | None:
+    if fact is None or fact.unable:
+        return UNABLE if fact else None
+    return fact.value if isinstance(fact.value, bool | str | float | int) else None
+
+
+def token_of(answer: Answer | None) -> str:
+    """The same for equal answers, however they were typed."""
+    if isinstance(answer, bool):
+        return "yes" if answer else "no"
+    return f"{answer:.9g}" if isinstance(answer, float | int) else answer or ""
+
+
+def is_unusual(of: Input, answer: Answer | None) -> bool:
+    if not isinstance(of, Number) or not isinstance(answer, float | int):
+        return False
+    return answer not in (of.usual or of.plausible)
+
+
+def as_typed(of: Input, answer: Answer | None, units: Units) -> dict[str, str]:
     """The form's fields as they would be for an earlier answer."""
-    if fact.unable:
-        return {f"{of.id}.{UNABLE}": "on"} if isinstance(of, Number) else {of.id: UNABLE}
-    value = fact.value
-    if isinstance(value, bool):
-        return {of.id: of.show(value)}
-    if isinstance(value, str):
-        return {of.id: value}
-    if not isinstance(value, float | int):
-        return {}
-    text = f"{value:.10g}"
-    return {of.id: f"{text}0" if _MAY_BE_THOUSANDS.match(text) else text}
+    if answer is None or not isinstance(of, Number):
+        return {} if answer is None else {of.id: token_of(answer)}
+    if isinstance(answer, str):
+        return {f"{of.id}.{answer}": "on"}
+    text, unit = _in_the_unit_given(of, answer, units)
+    return {
+        of.id: f"{text}0" if _MAY_BE_THOUSANDS.match(text) else text,
+        f"{of.id}.unit": unit,
+        f"{of.id}.{CONFIRMED}": token_of(answer),
+    }
+
+
+def _in_the_unit_given(of: Number, number: float, units: Units) -> tuple[str, str]:
+    """A conversion leaves many figures, so the unit that needs the fewest is the one typed."""
+    exact = []
+    for unit in units_for(of, units):
+        factor = units.tables[of.unit][unit]
+        text = f"{number / factor:.5g}"
+        if scaled(Span.of(float(text)), factor).low == number and "e" not in text:
+            exact.append((text, unit))
+    if exact and exact[0][1] == of.unit:
+        return exact[0]
+    return min(exact, key=lambda pair: len(pair[0]), default=(f"{number:.10g}", of.unit))
 
 
 def read_answer(of: Input, typed: Mapping[str, str], units: Units) -> Answer | None:
@@ -75,6 +109,8 @@ def read_answer(of: Input, typed: Mapping[str, str], units: Units) -> Answer | N
 
 
 def _number(of: Number, text: str, chosen_unit: str, units: Units) -> float:
+    if _RANGE.search(text.partition("*")[0]):
+        raise AnswerError("Give a single number, not a range.")
     try:
         comparator, number, unit = split_number(text)
         unit = unit or chosen_unit
@@ -87,11 +123,10 @@ def _number(of: Number, text: str, chosen_unit: str, units: Units) -> float:
         raise AnswerError(f"That unit does not fit here. Expected {of.accepts}.") from None
     if comparator:
         raise AnswerError("Give a single number.")
-    if of.narrow(span) is None:
-        written = f"{number:g} {unit}".rstrip()
-        raise AnswerError(
-            f"Is {written} right? Expected {of.accepts}. Check the value and its unit."
-        )
+    if of.as_an_answer.narrow(span) is None:
+        written = f"{number:.12g} {unit}".rstrip()
+        check = " Check the value and its unit." if of.unit else ""
+        raise AnswerError(f"{written} cannot be right. Expected {of.as_an_answer.accepts}.{check}")
     if _MAY_BE_THOUSANDS.match(text) and of.narrow(scaled(span, 1000)) is not None:
         raise AnswerError(
             f"Is it {number:g} or {number * 1000:g}? Write it without the extra mark."

@@ -7,17 +7,20 @@ from msgspec import Struct
 from cds.advice.acute.safety import Safety
 from cds.cards.detail import fact_text
 from cds.decision import Conclusion
+from cds.form.question import Question
 from cds.form.worksheet import Worksheet
-from cds.scoring import Fact, Input, Status
-from cds.wording import capital, counted, listing
+from cds.scoring import Fact, Input, Score, Status, Urgency
+from cds.wording import ago, capital, counted, listing
 
 
 def progress(sheet: Worksheet) -> tuple[bool, str]:
     """Whether the leading instrument is settled, and a sentence on what is left."""
-    conclusion = sheet.conclusion
-    scores, unanswered = conclusion.scores, [q for q in sheet.questions if q.answer is None]
+    conclusion, scores = sheet.conclusion, sheet.conclusion.scores
+    unanswered = [each for each in sheet.questions if each.answer is None and each.asked]
     if isinstance(conclusion.advice[0] if conclusion.alerts else None, Safety):
         return False, "Act on the finding first. Enter new readings as you take them."
+    if contradiction := _contradiction(sheet):
+        return False, f"{contradiction}."
     left = sum(question.needed for question in unanswered)
     if scores[0].assessment.status is not Status.SETTLED if scores else left:
         if not left:
@@ -40,17 +43,66 @@ def progress(sheet: Worksheet) -> tuple[bool, str]:
     )
 
 
+def _contradiction(sheet: Worksheet) -> str | None:
+    """Why an instrument would not take an answer that it was given."""
+    answered = [each.input for each in sheet.questions if isinstance(each.answer, float)]
+    for assessment in (each.assessment for each in sheet.conclusion.scores):
+        for fact in (assessment.fact(each) for each in assessment.missing if each in answered):
+            if fact.value is None and fact.note:
+                return capital(fact.note)
+    return None
+
+
+def what_to_do(conclusion: Conclusion) -> list[str]:
+    """All that the card advises, in full."""
+    steps = [] if conclusion.alerts else [f"{conclusion.action}."] * bool(conclusion.action)
+    for advice in (*conclusion.unscored, *conclusion.shown_scores):
+        is_lead = advice is conclusion.advice[0]
+        if isinstance(advice, Score):
+            is_wanted = advice is conclusion.scores[0] or advice.urgency > Urgency.ROUTINE
+            own = advice.instructions if is_wanted else []
+        elif isinstance(advice, Safety):
+            own = advice.instructions
+        else:
+            rest = advice.instruction.removeprefix(f"{advice.action}.").strip()
+            said = "" if is_lead else f"{capital(advice.finding)}. "
+            own = [f"{said}{advice.action}. {rest}".rstrip()] if advice.action else []
+        steps = own if is_lead and own else [*steps, *own]
+    if conclusion.suggestions:
+        steps.append(f"To order: {listing(each.name for each in conclusion.suggestions)}.")
+    if conclusion.already_ordered:
+        steps.append(f"Already ordered: {listing(conclusion.already_ordered)}.")
+    return list(dict.fromkeys(filter(None, (*steps, conclusion.closing))))
+
+
+def earlier_text(question: Question, user: str) -> str:
+    of, earlier, charted = question.input, question.earlier, question.charted
+    assert earlier is not None
+    who = "You" if earlier.author == user else (earlier.author or "Someone")[:80]
+    value = "unable to complete" if earlier.value is None else of.show(earlier.value)
+    when = earlier.date if earlier.minutes_ago is None else ago(earlier.minutes_ago)
+    said = f"{who} answered {value}"
+    if charted.source and charted.value is not None and charted.value != earlier.value:
+        said += f"; the chart shows {of.show(charted.value)}"
+    return f"{said}. The answer is from {when}."
+
+
+def signature(sheet: Worksheet, user: str) -> str:
+    by = f" for {user}" if user else ""
+    return f"Made{by} on {sheet.today} by Airway CDS, decision support only."
+
+
 def inputs_used(sheet: Worksheet) -> dict[Input, Fact]:
     return {each: fact for a in sheet.conclusion.advice for each, fact in a.facts.items()}
 
 
-def record_note(sheet: Worksheet, signature: str) -> str:
+def record_note(sheet: Worksheet, signed: str) -> str:
     """Plain text, to copy into the record."""
     shown = sheet.conclusion.shown_scores
     unknown = dict.fromkeys(each.label for score in shown for each in score.questions)
     lines = [
         sheet.conclusion.summary,
-        *sheet.conclusion.instructions,
+        *what_to_do(sheet.conclusion),
         *(
             " ".join(filter(None, [f"{each.headline}.", each.risk_text, *each.remarks]))
             for each in shown
@@ -61,7 +113,7 @@ def record_note(sheet: Worksheet, signature: str) -> str:
         ),
         f"Not known: {'; '.join(unknown)}." if unknown else "",
         *(f"{a.rule.name}: {a.rule.caveat}" for a in shown if a.rule.caveat),
-        signature,
+        signed,
     ]
     return "\n".join(filter(None, lines))
 

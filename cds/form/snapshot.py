@@ -37,10 +37,15 @@ class Snapshot(Struct, omit_defaults=True):
         """The fact, and what it would be without earlier answers."""
         key = _key(of, rule_id, mappings)
         fact = self.facts.get(key, UNKNOWN)
-        if fact.series and self.taken_at and (minutes := (now - self.taken_at) / 60) > 0:
-            aged = (replace(each, minutes_ago=each.minutes_ago + minutes) for each in fact.series)
-            fact = replace(fact, series=tuple(aged))
-        return fact, self.charted.get(key, fact)
+        minutes = max(now - self.taken_at, 0) / 60 if self.taken_at else 0
+        return _aged(fact, minutes), _aged(self.charted.get(key, fact), minutes)
+
+
+def _aged(fact: Fact, minutes: float) -> Fact:
+    if fact.minutes_ago is not None:
+        fact = replace(fact, minutes_ago=fact.minutes_ago + int(minutes))
+    aged = (replace(each, minutes_ago=each.minutes_ago + minutes) for each in fact.series)
+    return replace(fact, series=tuple(aged)) if fact.series else fact
 
 
 def _key(of: Input, rule_id: str, mappings: Mappings) -> str:

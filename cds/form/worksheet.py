@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 
 from cds.advice.acute.safety import SafetyRule
 from cds.assess import Assessor
 from cds.calculator import calculate
 from cds.decision import Conclusion
 from cds.evidence.answered import AnsweredFacts
-from cds.form.answers import AnswerError, as_typed, read_answer, units_for
-from cds.form.question import Question
+from cds.form.answers import units_for
+from cds.form.question import Question, answer_behind
+from cds.form.saved import Saved
 from cds.form.snapshot import Snapshot
 from cds.instruments.inputs import ROOM_AIR_SPO2
 from cds.scoring import AGE, Assessment, Fact, Input, Instrument, Rule, Score, Status, Urgency
@@ -26,10 +27,12 @@ class Worksheet:
         snapshot: Snapshot,
         typed: Mapping[str, str] | None = None,
         *,
+        saved: Mapping[str, Saved] | None = None,
         calculator: bool = False,
     ) -> None:
-        """With no `typed`, the fields hold any earlier answers. A calculator has no patient."""
-        self._assessor, self.snapshot, self._calculator = assessor, snapshot, calculator
+        """`saved` has the answers given since the snapshot. A calculator has no patient."""
+        self._saved = saved or {}
+        self._assessor, self.snapshot, self.is_calculator = assessor, snapshot, calculator
         self._rules = [each for each in assessor.rules if each.id in snapshot.rules]
         topics = [each.topic for each in self._rules]
         self.topic = next((each for each in topics if each.id == snapshot.topic), topics[0])
@@ -43,8 +46,7 @@ class Worksheet:
         applying = [each for each in self._rules if each in (a.rule for a in at_first.advice)]
         self.questionnaire = applying[0].id if applying else self.questionnaire
         self._sort_inputs(at_first)
-        self.typed = dict(self._earlier_answers() if typed is None else typed)
-        self.conclusion, after = self._judge(self._read_answers())
+        self.conclusion, after = self._judge(self._read_answers(typed or {}))
         # Those that an answer has ruled out, or that an earlier one did.
         self.ruled_out = {
             instrument.name: assessment.reason
@@ -55,14 +57,22 @@ class Worksheet:
         self._mark_needed()
 
     @property
-    def has_problems(self) -> bool:
-        return any(question.problem for question in self.questions)
+    def problems(self) -> list[Question]:
+        return [question for question in self.questions if question.problem]
+
+    @property
+    def typed(self) -> dict[str, str]:
+        return {name: text for each in self.questions for name, text in each.fields.items()}
+
+    def answered_in(self, form: str) -> list[Question]:
+        """Those whose latest answer, or withdrawal, was saved from this form."""
+        return [each for each in self.questions if each.saved and each.saved.form == form]
 
     def _judge(
         self, answers: Mapping[str, Fact | None]
     ) -> tuple[Conclusion, dict[Instrument, Assessment]]:
         first = self._rules[0]
-        if self._calculator and isinstance(first, Instrument):
+        if self.is_calculator and isinstance(first, Instrument):
             assessment, conclusion = calculate(first, {k: v for k, v in answers.items() if v})
             assessments = {first: assessment}
         else:
@@ -99,39 +109,51 @@ class Worksheet:
             users.pop(ROOM_AIR_SPO2, None)
         # With a finding to recheck, the vital signs matter more than any score.
         first = conclusion.bedside_questions if conclusion.alerts else []
-        orders, asked = self._assessor.mappings.orderables.values(), set()
+        asked = set()
         for each in dict.fromkeys((*first, *conclusion.questions, *users)):
-            fact, _ = self._kept(each, users[each][0].id if users[each] else "")
-            question = Question(
-                each,
-                fact,
-                rules=[rule.name for rule in users[each]] or ["Safety"],
-                units=units_for(each, self._assessor.mappings.units),
-                caution=next((order.caution for order in orders if each in order.supplies), ""),
-            )
+            question = self._question(each, users[each])
+            fact = question.fact
             is_open = fact.value is None or fact.assumed or (fact.is_open and each is not AGE)
             is_open = is_open or each in conclusion.bedside_questions
-            if each.question and each.id not in asked and (is_open or question.earlier_responses):
-                self.questions.append(question)
-                asked.add(each.id)
+            if each.question and each.id not in asked and (is_open or answer_behind(fact)):
+                clarifying = [e for e in SafetyRule.danger_inputs if _clarifies(e, each)]
+                self.questions += [question, *(self._question(e, []) for e in clarifying)]
+                asked |= {each.id, *(e.id for e in clarifying)}
             elif fact.value is not None:
                 self.supplied[each] = fact
 
-    def _earlier_answers(self) -> dict[str, str]:
-        earlier = (each for each in self.questions if each.earlier_responses)
-        return {k: v for each in earlier for k, v in as_typed(each.input, each.fact).items()}
+    def _question(self, of: Input, users: list[Rule]) -> Question:
+        mappings, saved = self._assessor.mappings, self._saved.get(of.id)
+        fact, charted = self._kept(of, users[0].id if users else "")
+        return Question(
+            input=of,
+            fact=fact,
+            charted=charted,
+            rules=[rule.name for rule in users] or ["Safety"],
+            units=units_for(of, mappings.units),
+            caution=next((o.caution for o in mappings.orderables.values() if of in o.supplies), ""),
+            saved=saved,
+            earlier=self._fact_of(of.id, saved) if saved else answer_behind(fact),
+        )
 
-    def _read_answers(self) -> dict[str, Fact | None]:
-        answers, units = {}, self._assessor.mappings.units
+    def _fact_of(self, input_id: str, saved: Saved) -> Fact | None:
+        selectors = self._assessor.mappings.selectors
+        of = selectors.inputs.get(input_id)
+        window = of and not self.is_calculator and selectors.of(of, "").within
+        return saved.as_fact(self.now.timestamp(), is_timed=bool(window and window.is_timed))
+
+    def _read_answers(self, typed: Mapping[str, str]) -> dict[str, Fact | None]:
         for question in self.questions:
-            try:
-                question.answer = read_answer(question.input, self.typed, units)
-            except AnswerError as error:
-                question.problem = str(error)
-                continue
-            if question.changed and question.has_a_say:
-                answers[question.input.id] = question.answer_as_fact(self.today)
-        return answers
+            question.read(typed, self._assessor.mappings.units)
+        for before, question in pairwise(self.questions):
+            if _clarifies(question.input, before.input):
+                _clarify(before, question)
+        given = dict(self._saved) | {
+            each.input.id: Saved(answer=each.answer, day=self.today, given_at=self.now.timestamp())
+            for each in self.questions
+            if each.changed and each.has_a_say
+        }
+        return {name: self._fact_of(name, saved) for name, saved in given.items()}
 
     def _mark_needed(self) -> None:
         needed = set(self.conclusion.deciding_questions)
@@ -142,6 +164,26 @@ class Worksheet:
         dangers = {each for rule in self._rules for each in rule.danger_inputs}
         if self.conclusion.bedside_questions or self.topic.acute:
             dangers.update(SafetyRule.danger_inputs)
+        required = {each for score in self.conclusion.scores[:1] for each in score.rule.required}
         for question in self.questions:
             question.needed = question.input in needed
+            question.required = question.input in required
             question.for_safety = question.input in dangers
+
+
+def _clarifies(of: Input, other: Input) -> bool:
+    return bool(of.asked_after and of.asked_after[0] == other.id)
+
+
+def _clarify(choice: Question, which: Question) -> None:
+    """An option that covers two things is not taken until the user has said which."""
+    which.asked = (choice.input.id, choice.answer) == which.input.asked_after
+    if not which.asked:
+        which.put_aside()
+        if choice.changed and which.earlier:
+            which.answer, which.changed = None, True
+    elif choice.changed and not isinstance(which.answer, bool):
+        which.problem = "Say which, as a silent chest is an emergency."
+        choice.put_aside()
+    elif choice.changed:
+        which.changed = True  # they are one finding, with one time

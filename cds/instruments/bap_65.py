@@ -40,6 +40,7 @@ HEART_RATE = Number(
     how="At rest, on arrival.",
     unit="/min",
     plausible=between(20, 300),
+    confirmable=between(10, 350),
 )
 
 # By class, 1 to 5.

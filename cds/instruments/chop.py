@@ -51,6 +51,7 @@ FIRST_PEAK_FLOW = Number(
     how="Upright, after a full breath in: one short, hard blow. Take the best of three.",
     unit="L/min",
     plausible=between(30, 900),
+    confirmable=between(10, 1000),
     can_be_unable=True,
 )
 REPEAT_PEAK_FLOW = Number(
@@ -61,6 +62,7 @@ REPEAT_PEAK_FLOW = Number(
     how="As for the first, with the same meter.",
     unit="L/min",
     plausible=FIRST_PEAK_FLOW.plausible,
+    confirmable=FIRST_PEAK_FLOW.confirmable,
     can_be_unable=True,
 )
 

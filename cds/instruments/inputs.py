@@ -53,6 +53,7 @@ ROOM_AIR_SPO2 = Number(
     how="At rest, with a steady trace. Never stop oxygen that the patient needs in order to test.",
     unit="%",
     plausible=between(30, 100),
+    confirmable=between(10, 100),
 )
 
 COPD_ADMISSIONS = Number(
@@ -62,6 +63,8 @@ COPD_ADMISSIONS = Number(
     question="How many admissions for a COPD exacerbation, at any hospital, in the last 12 months?",
     how="A readmission within 30 days of discharge is the same exacerbation.",
     plausible=at_least(0),
+    usual=between(0, 12),
+    confirmable=between(0, 52),
     whole=True,
 )
 RECENT_COPD_EXACERBATION = Flag(
@@ -140,6 +143,8 @@ COPD_MODERATE_EXACERBATIONS = Number(
     ),
     how="A second course within 14 days is the same exacerbation.",
     plausible=at_least(0),
+    usual=between(0, 12),
+    confirmable=between(0, 52),
     whole=True,
 )
 EXACERBATION_NOW = Flag(id="copd_exacerbation_now", label="a current exacerbation")

@@ -47,6 +47,7 @@ class Fact(Struct, frozen=True, gc=False, omit_defaults=True):
     expired: bool = False  # its latest result is too old
     gap: bool = False  # part of the chart that bears on it could not be read
     implied: bool = False  # it follows from another input
+    outweighs: Fact | None = None  # an answer that gave less than the chart shows
     series: tuple[Sample, ...] = ()  # the newest first
     set_aside: tuple[SetAside, ...] = ()
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from math import inf
+from math import inf, isclose
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cds.errors import InputError
 from cds.scoring.facts import UNKNOWN, Fact, Value
@@ -40,6 +41,7 @@ class Input(Struct, frozen=True, eq=False, kw_only=True):
     question: str = ""
     how: str = ""  # one line on how to perform a test
     can_be_unable: bool = False
+    asked_after: tuple[str, str] | None = None  # another input's id, and the option to clarify
 
     @property
     def accepts(self) -> str:
@@ -98,11 +100,18 @@ class Number(Input, frozen=True, eq=False, kw_only=True):
     plausible: Span
     unit: str = ""  # a key of `units` in the mappings; empty for counts and scores
     whole: bool = False
+    # For a person's answer. Each is `plausible` unless it is given.
+    usual: Span | None = None  # a form asks whether anything else is right
+    confirmable: Span | None = None  # and refuses anything beyond this
 
     @property
     def accepts(self) -> str:
         kind = "a whole number" if self.whole else "a number"
         return f"{kind}, {self.plausible} {self.unit}".rstrip()
+
+    @property
+    def as_an_answer(self) -> Number:
+        return replace(self, plausible=self.confirmable or self.plausible)
 
     def narrow(self, span: Span) -> float | Span | None:
         """The plausible part of a span, or None when there is none."""
@@ -124,7 +133,7 @@ class Number(Input, frozen=True, eq=False, kw_only=True):
         if unit and unit.casefold() != self.unit.casefold():
             raise self._refuse(text, "has another unit")
         value = self.narrow(COMPARATORS[comparator](number) if comparator else Span.of(number))
-        if value is None:
+        if value is None or not (comparator or number in self.as_an_answer.plausible):
             raise self._refuse(text, "is not plausible")
         return value
 
@@ -136,8 +145,17 @@ class Number(Input, frozen=True, eq=False, kw_only=True):
             written = Span(low, high, value.low_open, value.high_open)
             text = str(value if written == Span() else written)
         else:
-            text = f"{value:.4g}" if isinstance(value, float) and value < 1000 else f"{value:g}"
+            text = _rounded(value) if isinstance(value, float) and value < 1000 else f"{value:g}"
         return f"{text}{'' if self.unit in ('', '%') else ' '}{self.unit}"
+
+
+def _rounded(value: float) -> str:
+    """To four figures, or more where that would land on a round number, as limits are."""
+    for figures in range(4, 9):
+        near = float(text := f"{value:.{figures}g}")
+        if not (near.is_integer() or near == float(f"{value:.2g}")) or isclose(near, value):
+            break
+    return text
 
 
 class Facts(Protocol):

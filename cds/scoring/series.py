@@ -54,12 +54,15 @@ class Series(Input, frozen=True, eq=False, kw_only=True):
     def with_answers(
         self, kept: Fact, given: Mapping[str, Fact | None], questionnaire: str
     ) -> Fact:
-        """Each answer is a reading taken now, in place of an earlier answer to that question."""
+        """Each answer is a reading, in place of an earlier answer to that question."""
         samples = [each for each in kept.series if each.answer not in given]
         for of in self.answered_by:
             if answer := given.get(of.id):
                 samples += self.answered(
-                    of, answer, questionnaire, Sample(0, None, date=answer.date)
+                    of,
+                    answer,
+                    questionnaire,
+                    Sample(answer.minutes_ago or 0, None, date=answer.date),
                 )
         return replace(kept, series=newest_first(samples))
 

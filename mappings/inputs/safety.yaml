@@ -35,6 +35,7 @@ inputs:
   cyanosis_readings: {select: series}
   air_entry_readings: {select: series}
   wheeze_readings: {select: series}
+  silent_chest_readings: {select: series}
 
   baseline_spo2:
     select: baseline
@@ -52,3 +53,4 @@ inputs:
   pulse_now: *now
   drowsiness: *now
   cyanosis: *now
+  silent_chest: *now

@@ -83,10 +83,11 @@ def test_the_picture_shows_a_range_when_there_is_one(service):
 def test_the_preview_updates_the_range_and_saves_nothing(service):
     chart = copd_patient()
     form = open_form(service, chart)
-    partial = service.http.post(f"{form}/preview", data={WALK: "200"}).json
+    partial = service.http.post(f"{form}/preview", data={WALK: "200"}).json["parts"]
     assert "ESEx 2-4/6" in partial["outcome"]
     whole = service.http.post(f"{form}/preview", data={WALK: "200", "five_sit_to_stand": "30"}).json
-    assert ("is settled" in partial["progress"], "is settled" in whole["progress"]) == (False, True)
+    assert "is settled" not in partial["progress"]
+    assert "is settled" in whole["parts"]["progress"]
     assert not given(service.cards(chart), "esex", WALK)
 
 
@@ -101,7 +102,7 @@ def test_a_low_saturation_typed_in_the_form_is_critical_at_once(service):
 def test_a_settled_band_does_not_say_to_skip_the_saturation(service):
     form = open_form(service, asthma_attack(250))
     preview = service.http.post(f"{form}/preview", data={"ever_admitted_for_asthma": "yes"}).json
-    assert "could still reveal danger" in preview["progress"]
+    assert "could still reveal danger" in preview["parts"]["progress"]
     assert not preview["questions"]["room_air_spo2"]["skippable"]
 
 
@@ -117,9 +118,13 @@ def test_a_question_that_matters_only_after_a_required_one_is_there(service):
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ({WALK: "3500"}, "Is 3500 m right?"),
+        ({WALK: "3500"}, "3500 m cannot be right"),
         ({WALK: "1,200"}, "ambiguous"),
         ({WALK: "1.200", f"{WALK}.unit": "ft"}, "Is it 1.2 or 1200?"),
+        ({WALK: "250-300"}, "not a range"),
+        ({"copd_admissions": "2025"}, "2025 cannot be right"),
+        ({"copd_admissions": "9" * 20}, "cannot be right"),
+        ({"copd_admissions": "20"}, "Is 20 right?"),
         ({WALK: "far"}, "not a number"),
         ({WALK: "300 kg"}, "does not fit"),
         ({WALK: "300", f"{WALK}.dont-know": "on"}, "not both"),
@@ -151,14 +156,14 @@ def test_a_wrong_yes_can_be_corrected_or_withdrawn_later(service, correction, va
     assert given(cards, "parc", "exercise_trigger")["value"] is True
 
 
-def test_the_form_that_was_saved_last_has_the_say(service):
+def test_the_last_change_has_the_say_and_an_answer_that_was_not_seen_is_not_withdrawn(service):
     chart = wheezy_child()
     first, second, third = (open_form(service, chart) for _ in range(3))
     for form, typed, value in (
         (first, "yes", True),
         (second, "no", False),
         (third, "dont-know", False),
-        (first, "yes", True),
+        (first, "yes", False),
         (None, "dont-know", None),
     ):
         save(service, form or open_form(service, chart), eczema=typed)
@@ -322,10 +327,11 @@ def test_a_correction_amends_the_response_in_the_ehr(smart):
     form = smart.form()
     save(smart.service, form, **{WALK: "250"})
     save(smart.service, form, **{WALK: "400"})
-    assert [each["status"] for each in smart.ehr.responses] == ["amended"]
+    assert sorted(e["status"] for e in smart.ehr.responses) == ["completed", "entered-in-error"]
     save(smart.service, smart.form(), **{WALK: "100"})
     assert sorted(each["status"] for each in smart.ehr.responses) == [
         "completed",
+        "entered-in-error",
         "entered-in-error",
     ]
     assert given(smart.cards(), "esex", WALK)["value"] == 100
@@ -369,7 +375,7 @@ def test_an_older_form_can_answer_again_after_a_newer_one_amended_it(smart):
     first = smart.form()
     save(smart.service, first, **{WALK: "400"})
     save(smart.service, smart.form(), **{WALK: "200"})
-    save(smart.service, first, **{WALK: "400"})
+    save(smart.service, first, **{WALK: "400", "page": "reloaded", f"{WALK}.shown": "200"})
     assert given(smart.cards(), "esex", WALK)["value"] == 400
 
 

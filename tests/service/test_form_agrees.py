@@ -20,6 +20,7 @@ from cds.demo.builder import (
     snomed,
 )
 from cds.demo.patients import demo_patients
+from cds.form.outcome import what_to_do
 from cds.form.responses import response_items
 from cds.form.snapshot import read_snapshot, take_snapshot
 from cds.form.worksheet import Worksheet
@@ -87,7 +88,7 @@ def answers_to(of):
 def gist(conclusion):
     scores = {s.rule.id: (s.assessment.scores, s.assessment.bands) for s in conclusion.scores}
     questions = [each.id for each in conclusion.questions]
-    return conclusion.indicator, conclusion.summary, conclusion.instructions, scores, questions
+    return conclusion.indicator, conclusion.summary, what_to_do(conclusion), scores, questions
 
 
 def with_answer(chart, sheet, question):
@@ -115,7 +116,7 @@ def test_the_form_and_the_next_call_agree_on_every_single_answer(story):
             for text in answers_to(of):
                 others = {k: v for k, v in opened.typed.items() if k.partition(".")[0] != of.id}
                 sheet = Worksheet(assessor, opened.snapshot, others | {of.id: text})
-                if sheet.has_problems or not sheet.questions[place].changed:
+                if sheet.problems or not sheet.questions[place].changed:
                     continue
                 saved = with_answer(chart, sheet, sheet.questions[place])
                 after = result_of(saved, at=AT + timedelta(seconds=1)).conclusions

@@ -81,7 +81,6 @@ def test_a_responses_items_are_in_its_questionnaires_order():
     written = response(
         identifier="1",
         rule_id="esex",
-        status="completed",
         patient_id="p1",
         visit=None,
         author="",

@@ -7,6 +7,8 @@ together in `safety.py`.
 
 from __future__ import annotations
 
+from math import inf
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -86,7 +88,16 @@ def danger_sign(now: Bedside, others: list[Finding]) -> Finding | None:
     if (cyanosis := now.highest(inputs.CYANOSED)) and cyanosis.level:
         signs["cyanosis"] = (cyanosis,)
     entry, wheeze = now.latest(inputs.CHEST_AIR_ENTRY), now.latest(inputs.CHEST_WHEEZE)
-    if _may_be_silent({e.sample.value for e in entry}, {e.sample.value for e in wheeze}):
+    heard: set[object] = {each.sample.value for each in wheeze}
+    # The answer to "which is it?" holds only until the chest is listened to again.
+    last_heard = min((each.sample.minutes_ago for each in wheeze), default=inf)
+    silent = now.highest(inputs.CHEST_SILENT)
+    if silent and (silent.sample.minutes_ago <= last_heard or "audible-or-silent" in heard):
+        if silent.level:
+            signs["silent chest"] = (silent,)
+        elif silent.sample.minutes_ago <= last_heard:
+            heard = {"inspiratory" if each == "audible-or-silent" else each for each in heard}
+    if "silent chest" not in signs and _may_be_silent({e.sample.value for e in entry}, heard):
         signs["possible silent chest"] = (*entry, *wheeze)
     # A head injury or an overdose also alters the mind and slows the breathing.
     of_the_chest = patient.chest_visit or (patient.unexplained_visit and patient.copd)

@@ -35,6 +35,7 @@ SPO2_NOW = Number(
     how="On air or on oxygen, as the patient is.",
     unit="%",
     plausible=ROOM_AIR_SPO2.plausible,
+    confirmable=ROOM_AIR_SPO2.confirmable,
 )
 ON_OXYGEN_NOW = Flag(
     id="on_oxygen_now", label="on oxygen", question="Is the patient on oxygen now?"
@@ -55,11 +56,19 @@ PULSE_NOW = Number(
     question="What is the pulse now?",
     unit="/min",
     plausible=HEART_RATE.plausible,
+    confirmable=HEART_RATE.confirmable,
 )
 DROWSINESS = Flag(
     id="drowsiness", label="drowsiness", question="Is the patient drowsy or confused now?"
 )
 CYANOSIS = Flag(id="cyanosis", label="cyanosis", question="Is the patient cyanosed now?")
+SILENT_CHEST = Flag(
+    id="silent_chest",
+    label="silent chest",
+    question="Which is it: is the chest silent?",
+    how="No means that the wheeze is heard without a stethoscope.",
+    asked_after=(WHEEZE_ON_EXAM.id, "audible-or-silent"),
+)
 BEDSIDE_QUESTIONS = (SPO2_NOW, ON_OXYGEN_NOW, BREATHING_RATE_NOW, PULSE_NOW, DROWSINESS, CYANOSIS)
 
 
@@ -129,11 +138,12 @@ ALTERED_MIND = _series(
 )
 CYANOSED = _series("cyanosis", CYANOSIS, CYANOSIS)
 CHEST_AIR_ENTRY = _series("air_entry", AIR_ENTRY, AIR_ENTRY)
+CHEST_SILENT = _series("silent_chest", SILENT_CHEST, SILENT_CHEST)
 CHEST_WHEEZE = _series("wheeze", WHEEZE_ON_EXAM, WHEEZE_ON_EXAM)
 
 GASES = (PH, PACO2, PAO2, VENOUS_PH, VENOUS_PCO2)
 VITAL_SIGNS = (SPO2, BREATHING_RATE, PULSE)
 EVERY_SERIES = (
     *(*VITAL_SIGNS, ON_OXYGEN, OXYGEN_FLOW, OXYGEN_CONCENTRATION, PEAK_FLOW, *GASES),
-    *(COMA_SCORE, ALTERED_MIND, CYANOSED, CHEST_AIR_ENTRY, CHEST_WHEEZE),
+    *(COMA_SCORE, ALTERED_MIND, CYANOSED, CHEST_AIR_ENTRY, CHEST_SILENT, CHEST_WHEEZE),
 )

@@ -72,7 +72,7 @@ class SafetyRule(Rule):
 
     copd: bool
     danger_inputs = tuple(dict.fromkeys(e for series in EVERY_SERIES for e in series.answered_by))
-    inputs = (*SITUATION_INPUTS, *EVERY_SERIES, *BEDSIDE_QUESTIONS)
+    inputs = (*SITUATION_INPUTS, *EVERY_SERIES, *BEDSIDE_QUESTIONS, inputs.SILENT_CHEST)
 
     def advise(self, facts: Facts) -> Safety | None:
         patient = Patient(facts, copd=self.copd)
@@ -208,7 +208,7 @@ def _facts_behind(findings: tuple[Finding, ...], now: Bedside) -> dict[Input, Fa
 
 def _as_fact(value: Value, now: Bedside) -> Fact:
     sample = value.sample
-    is_flag = value.series in (inputs.ALTERED_MIND, inputs.CYANOSED)
+    is_flag = value.series in (inputs.ALTERED_MIND, inputs.CYANOSED, inputs.CHEST_SILENT)
     is_timed = sample.minutes_ago >= 0 and not sample.uncertain_minutes
     on_oxygen = value.series is inputs.SPO2 and now.taken_on_oxygen(sample)
     return Fact(

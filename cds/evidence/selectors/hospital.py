@@ -79,7 +79,9 @@ def _larger_count(chart: Fact, answer: Fact, *, settles: bool) -> Fact:
         counted, chart = Span.of(counted.low), replace(chart, gap=False, note=None)
     value = larger(counted, answer.span or at_least(0))
     if value != answer.span:
-        return replace(chart, value=value.simplest(), source=sources_of([chart, answer]))
+        lower = answer if answer.from_a_form and not answer.is_open else None
+        sources = sources_of([chart, answer])
+        return replace(chart, value=value.simplest(), source=sources, outweighs=lower)
     return replace(answer, source=sources_of([chart, answer]))
 
 

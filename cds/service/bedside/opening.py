@@ -33,9 +33,10 @@ def open_from_link(service: Service, token: str) -> str:
         abort(410, "This card is no longer on record. Open the chart again.")
     chart = ChartKey(card.client, card.server, card.patient)
     key = service.links.session_key(card.id)
-    start_session(
-        service.store, key, FormSession(chart=chart, user=card.user_id, snapshot=card.snapshot)
+    session = FormSession(
+        chart=chart, user=card.user_id, snapshot=card.snapshot, facts_taken_at=card.recorded_at
     )
+    start_session(service.store, key, session)
     return key
 
 
@@ -55,7 +56,11 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
     if card and (grant.appContext or "").endswith(EVIDENCE):
         key = secrets.token_urlsafe(32)
         session = FormSession(
-            chart=chart, user=user, snapshot=card.snapshot, token=grant.access_token
+            chart=chart,
+            user=user,
+            snapshot=card.snapshot,
+            facts_taken_at=card.recorded_at,
+            token=grant.access_token,
         )
         start_session(service.store, key, session)
         return key + EVIDENCE
@@ -63,6 +68,7 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
         visit_id = visit_id or card.visit.removeprefix("Encounter/") or None
     assessor, pinned_at = service.site.assessor, service.options.at
     subject = Subject(patient_id, visit_id, pinned_at or datetime.now(UTC))
+    began = time()
     server = FhirServer(base, grant.access_token, SAVE_SECONDS)
     pool = assemble(assessor.mappings.searches, assessor.mappings.terms, subject, {}, server)
     add_kept_answers(pool, service.store.answers.of(chart), subject.at.timestamp())
@@ -84,6 +90,7 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
             chart=chart,
             user=user,
             snapshot=encode(take_snapshot(each, result, assessor, pinned_at)).decode(),
+            facts_taken_at=began,
             token=grant.access_token,
             other_topics={other: title for other, title in titles.items() if other != key},
         )

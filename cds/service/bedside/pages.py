@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from flask import Response
 
 from cds.cards.detail import fact_text
-from cds.form.outcome import progress
+from cds.form.outcome import earlier_text, progress, what_to_do
 from cds.form.worksheet import Worksheet
 from cds.pages import templates
 from cds.scoring.facts import DONT_KNOW, UNABLE, UNKNOWN
@@ -40,7 +40,9 @@ class Pages:
             root=self.root,
             capital=capital,
             fact_text=fact_text,
+            earlier_text=earlier_text,
             progress=progress,
+            what_to_do=what_to_do,
             DONT_KNOW=DONT_KNOW,
             UNABLE=UNABLE,
             UNKNOWN=UNKNOWN,
@@ -62,13 +64,19 @@ class Pages:
                 "problem": each.problem,
                 "skippable": each.skippable,
                 "answered": each.answer is not None,
+                "asked": each.asked,
+                "unusual": each.unusual,
             }
             for each in sheet.questions
         }
-        parts = {
-            name: self.fragment(f"{name}.html", sheet=sheet) for name in ("outcome", "progress")
-        }
-        response = json_response({**parts, "questions": questions})
-        # A sandboxed frame has no origin of its own. The key in the URL is what grants access.
-        response.headers["Access-Control-Allow-Origin"] = "*"
-        return response
+        names = ("outcome", "progress", "notices")
+        parts = {name: self.fragment(f"{name}.html", sheet=sheet) for name in names}
+        response = json_response({"parts": parts, "questions": questions})
+        response.headers["Cache-Control"] = "no-store"
+        return for_a_sandboxed_frame(response)
+
+
+def for_a_sandboxed_frame(response: Response) -> Response:
+    """Such a frame has no origin of its own. The key in the URL is what grants access."""
+    response.headers["Access-Control-Allow-Origin"] = "*"
+    return response

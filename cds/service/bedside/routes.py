@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import secrets
 from functools import cache
 
 from flask import Blueprint, Response, abort, g, request
 
 from cds.fhir.client import FHIR_JSON, FhirError
-from cds.form.outcome import crowd_for, inputs_used, record_note
+from cds.form.fields import as_sent, in_words, withdrawal
+from cds.form.outcome import crowd_for, inputs_used, record_note, signature
+from cds.form.question import SHOWN
 from cds.form.questionnaires import questionnaire
 from cds.form.snapshot import read_snapshot
 from cds.form.worksheet import Worksheet
 from cds.jsondata import Json
 from cds.service.bedside.links import EVIDENCE, LAUNCH_PATH, OPEN_PATH, REDIRECT_PATH
 from cds.service.bedside.opening import open_from_launch, open_from_link
-from cds.service.bedside.pages import Pages
+from cds.service.bedside.pages import Pages, for_a_sandboxed_frame
+from cds.service.bedside.recent import RecentAnswers
 from cds.service.bedside.saving import Saver
 from cds.service.bedside.session import FormSession, held_session, read_session
 from cds.service.bedside.smart import begin_launch, finish_launch
@@ -29,15 +33,24 @@ def bedside(service: Service) -> Blueprint:
     routes = Blueprint("bedside", __name__, static_folder="static", static_url_path="/static")
     pages, store, assessor = Pages(service), service.store, service.site.assessor
 
-    def worksheet(session: FormSession, typed: dict[str, str] | None) -> Worksheet:
+    recent = RecentAnswers(service)
+
+    def worksheet(session: FormSession, typed: dict[str, str] | None = None) -> Worksheet:
         snapshot = read_snapshot(session.snapshot)
         if not any(each.id in snapshot.rules for each in assessor.rules):
             abort(410, "This card's instruments have been turned off.")
-        return Worksheet(assessor, snapshot, typed)
+        return Worksheet(assessor, snapshot, typed, saved=recent.since(session))
 
-    def form_page(key: str, session: FormSession, sheet: Worksheet, failure: str = "") -> Response:
-        status = 422 if sheet.has_problems else 502 if failure else 200
-        values = {"session": session, "sheet": sheet, "failure": failure}
+    def posted(session: FormSession) -> dict[str, str]:
+        """A page that is sent again has not changed what it has already saved."""
+        draft = session.drafts.get(_page(), {})
+        return _typed() | {name: text for name, text in draft.items() if name.endswith(f".{SHOWN}")}
+
+    def form_page(
+        key: str, session: FormSession, sheet: Worksheet, page: str, failure: str = ""
+    ) -> Response:
+        status = 502 if failure else 422 if sheet.problems and request.method == "POST" else 200
+        values = {"session": session, "sheet": sheet, "failure": failure, "page": page}
         return pages.page("form.html", status, address=f"/form/{key}", **values)
 
     @routes.before_request
@@ -50,7 +63,10 @@ def bedside(service: Service) -> Blueprint:
     def explain(error: Exception) -> Response:
         status, message = explain_failure(error)
         typed = _typed() if g.get("form_received") else {}
-        return pages.page("message.html", status, message=message, typed=typed)
+        values = {"typed": typed, "entered": in_words(typed, assessor.rules)}
+        can_retry = status in (409, 429) or status >= 500
+        page = pages.page("message.html", status, message=message, can_retry=can_retry, **values)
+        return for_a_sandboxed_frame(page) if request.path.endswith("/preview") else page
 
     @routes.get(f"{OPEN_PATH}/<token>")
     def open_link(token: str) -> Response:
@@ -65,7 +81,7 @@ def bedside(service: Service) -> Blueprint:
         session = read_session(store, key)
         snapshot = read_snapshot(session.snapshot)
         has_rules = any(each.id in snapshot.rules for each in assessor.rules)
-        sheet = worksheet(session, session.typed) if has_rules else None
+        sheet = worksheet(session) if has_rules else None
         values = {"session": session, "snapshot": snapshot, "sheet": sheet}
         return pages.page("evidence.html", 200, address=f"/form/{key}", **values)
 
@@ -82,38 +98,41 @@ def bedside(service: Service) -> Blueprint:
 
     @routes.get("/form/<key>")
     def show(key: str) -> Response:
-        session = read_session(store, key)
-        return form_page(key, session, worksheet(session, session.typed))
+        # Each showing is a page of its own, since an address can be copied to a second tab.
+        session, page = read_session(store, key), secrets.token_urlsafe(8)
+        sheet = worksheet(session, draft := session.drafts.get(_page()) if _page() else None)
+        if draft:
+            with held_session(store, key) as held:
+                held.keep_draft(page, sheet.typed)
+        return form_page(key, session, sheet, page)
 
     @routes.post("/form/<key>/preview")
     def preview(key: str) -> Response:
-        return pages.preview(worksheet(read_session(store, key), _typed()))
+        with held_session(store, key) as session:
+            session.keep_draft(_page(), typed := posted(session))
+        return pages.preview(worksheet(session, typed))
 
     @routes.post("/form/<key>")
     def save(key: str) -> Response:
         action = request.form.get("do", "save")
-        with held_session(store, key) as session:
-            sheet = worksheet(session, None if action == "withdraw" else _typed())
-            if sheet.has_problems or action == "update":
-                return form_page(key, session, sheet)
-            if action == "withdraw":
-                kept = {q.input.id for q in sheet.questions} - session.answered
-                typed = {k: v for k, v in sheet.typed.items() if k.partition(".")[0] in kept}
-                sheet = worksheet(session, typed)
+        with held_session(store, key) as session, recent.adding(session) as latest:
+            typed = withdrawal(worksheet(session), session.id) if action == "withdraw" else None
+            sheet = worksheet(session, posted(session) if typed is None else typed)
+            session.keep_draft(_page(), sheet.typed)
+            if sheet.problems or action == "update":
+                return form_page(key, session, sheet, _page())
             try:
-                Saver(store, session, sheet.snapshot, use_ehr=action != "keep").save(sheet)
+                Saver(store, session, sheet, use_ehr=action != "keep").save(latest)
             except FhirError as error:
                 note(cause=str(error))
-                return form_page(key, session, sheet, failure=str(error))
-            session.typed = sheet.typed
+                return form_page(key, session, sheet, _page(), failure=str(error))
+            session.keep_draft(_page(), as_sent(sheet, posted(session)))
         return pages.redirect(f"/form/{key}/result")
 
     @routes.get("/form/<key>/result")
     def result(key: str) -> Response:
         session = read_session(store, key)
-        sheet = worksheet(session, session.typed)
-        by = f" by {session.user}" if session.user else ""
-        signature = f"Answered{by} on {session.saved_on}. " if session.items else ""
+        sheet = worksheet(session)
         return pages.page(
             "result.html",
             address=f"/form/{key}",
@@ -121,8 +140,15 @@ def bedside(service: Service) -> Blueprint:
             sheet=sheet,
             crowd=crowd_for(sheet.conclusion),
             inputs=inputs_used(sheet),
-            note=record_note(sheet, f"{signature}Airway CDS, decision support only."),
+            signature=(signed := signature(sheet, session.user)),
+            note=record_note(sheet, signed),
         )
+
+    @routes.get("/form/<key>/withdraw")
+    def confirm_withdrawal(key: str) -> Response:
+        session = read_session(store, key)
+        values = {"session": session, "sheet": worksheet(session)}
+        return pages.page("withdraw.html", 200, address=f"/form/{key}", **values)
 
     @cache
     def questionnaires() -> dict[str, Json]:
@@ -140,4 +166,9 @@ def bedside(service: Service) -> Blueprint:
 
 
 def _typed() -> dict[str, str]:
-    return {name: text for name, text in request.form.items() if name != "do" and text}
+    return {name: text for name, text in request.form.items() if name != "do"}
+
+
+def _page() -> str:
+    """Tells apart the tabs that one form is open in."""
+    return request.values.get("page", "")[:16]

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic, sleep
-from typing import Literal
+from time import monotonic, sleep, time
+from typing import TypeVar
 from uuid import uuid4
 
 from flask import abort
 from msgspec import Struct, field
 from msgspec.json import decode, encode
 
-from cds.jsondata import Json
+from cds.form.saved import Saved
 from cds.store import Store
 from cds.store.keys import ChartKey
 
 SESSION_SECONDS = 3600
 SAVE_SECONDS = 10
+_MOST_DRAFTS = 20
+Held = TypeVar("Held")
 EXPIRED = "This form has expired. Open the chart again to get a new one."
 
 
@@ -27,15 +29,18 @@ class FormSession(Struct, kw_only=True):
     snapshot: str
     token: str | None = None  # from a SMART launch, for chart.server
     other_topics: dict[str, str] = {}  # their titles, by session key
-    typed: dict[str, str] | None = None
-    # What has been saved so far:
+    id: str = field(default_factory=lambda: str(uuid4()))
+    facts_taken_at: float = field(default_factory=time)  # answers after this are laid over them
+    drafts: dict[str, dict[str, str]] = {}  # what each open page holds, by its id
+    not_known: dict[str, Saved] = {}  # "don't know", which concerns no other form
+    # The next response. Its identifier changes only once it is written, so a retry is no second.
     identifier: str = field(default_factory=lambda: str(uuid4()))
-    place: Literal["ehr", "store"] | None = None
-    ehr_id: str | None = None
-    items: list[Json] = []
-    answered: set[str] = set()  # the inputs whose latest answer it gave
+    tried: bool = False
     stale_in_ehr: bool = False
-    saved_on: str = ""
+
+    def keep_draft(self, page: str, typed: dict[str, str]) -> None:
+        others = [each for each in self.drafts.items() if each[0] != page]
+        self.drafts = dict([*others, (page, typed)][-_MOST_DRAFTS:])
 
 
 def start_session(store: Store, key: str, session: FormSession) -> None:
@@ -51,14 +56,21 @@ def read_session(store: Store, key: str) -> FormSession:
 @contextmanager
 def held_session(store: Store, key: str) -> Iterator[FormSession]:
     """A second click waits for the first, on any worker, and then finds it already saved."""
+    with held(store, key, FormSession) as session:
+        yield session
+
+
+@contextmanager
+def held(store: Store, key: str, kind: type[Held]) -> Iterator[Held]:
     give_up = monotonic() + SAVE_SECONDS + 2
     while (content := store.sessions.lock(key, 2 * SAVE_SECONDS)) is None:
-        read_session(store, key)
+        if store.sessions.read(key) is None:
+            abort(410, EXPIRED)
         if monotonic() > give_up:
             abort(409, "An earlier save is still under way. Try again in a moment.")
         sleep(0.05)
-    session = decode(content, type=FormSession)
+    state = decode(content, type=kind)
     try:
-        yield session
+        yield state
     finally:
-        store.sessions.release(key, encode(session))
+        store.sessions.release(key, encode(state))

@@ -1,9 +1,9 @@
-import subprocess
 from pathlib import Path
 
 import pytest
 
-NODE = Path(__file__).parent / "node"
+from tests.integration.browsers import browser, context, demo, hospital, page  # noqa: F401
+from tests.integration.engine import running_engine
 
 
 def pytest_collection_modifyitems(items):
@@ -14,10 +14,5 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="module")
 def engine():
-    """The base URL of Medplum's FHIR engine, empty, with three results a page by default."""
-    words = ["node", NODE / "fhir-server.mjs", "--port", "0", "--keep-ids", "--page-size", "3"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process.stdout.readline().removeprefix("listening on ").strip()
-        finally:
-            process.kill()
+    with running_engine() as url:
+        yield url

@@ -1,100 +1,16 @@
-"""The whole loop in Chromium: card, launch, answers, a write to the FHIR engine, the next card."""
+"""The whole loop in a browser: card, launch, answers, a write to the FHIR engine, the next card."""
 
 import json
-import os
-import shutil
 import time
 
 import pytest
-import requests
 
-from cds.demo.builder import reference
-from tests.integration.conftest import NODE
+from tests.integration.browsers import PHONE, WALK, Hospital, assert_accessible
 from tests.support.charts import AT_TEXT, copd_patient, wheezy_child
 from tests.support.processes import serving
-from tests.support.service import PATH, assessment_in, call_for
-from tests.support.smart import SmartEhr
+from tests.support.service import assessment_in
 
-sync_api = pytest.importorskip("playwright.sync_api")
-expect = sync_api.expect
-WALK = "How far did the patient walk in six minutes?"
-PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = (
-        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def context(browser):
-    """Fails the test on a script error, a breach of the policy or a request to another machine."""
-    complaints = []
-    with browser.new_context() as opened:
-        opened.set_default_timeout(15_000)
-        opened.on("weberror", lambda error: complaints.append(error.error))
-        opened.on("console", lambda m: "Content Security" in m.text and complaints.append(m.text))
-        opened.on("request", lambda r: "//127.0.0.1" in r.url or complaints.append(r.url))
-        yield opened
-        assert (complaints, opened.cookies()) == ([], [])
-
-
-@pytest.fixture
-def page(context):
-    return context.new_page()
-
-
-class Hospital:
-    def __init__(self, ehr, url):
-        self.ehr, self.url = ehr, url
-
-    def admit(self, chart):
-        for resource in chart.resources:
-            requests.put(
-                f"{self.ehr.engine}/{reference(resource)['reference']}", json=resource, timeout=10
-            )
-        return chart
-
-    def cards(self, chart):
-        return requests.post(
-            self.url + PATH, json=call_for(chart, server=self.ehr.url), timeout=10
-        ).json()["cards"]
-
-    def launch(self, chart):
-        return self.ehr.launch_url(self.cards(chart)[0]["links"][0], chart.patient["id"])
-
-    def written(self, chart):
-        query = f"{self.ehr.engine}/QuestionnaireResponse?patient={chart.patient['id']}"
-        return [
-            entry["resource"] for entry in requests.get(query, timeout=10).json().get("entry", ())
-        ]
-
-
-@pytest.fixture(scope="module")
-def hospital(engine, tmp_path_factory):
-    folder, ehr = tmp_path_factory.mktemp("hospital"), SmartEhr(engine)
-    (folder / "site.yaml").write_text("smart: {client_id: airway}\ndeadline_seconds: 10")
-    arguments = ("--no-auth", "--allow-fhir", ehr.url, "--config", "site.yaml", "--at", AT_TEXT)
-    with serving(folder, *arguments, "--workers", 2) as service:
-        yield Hospital(ehr, service.url)
-    ehr.close()
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("demo"), "--serve", command=["demo"]) as service:
-        yield service.url
-
-
-def assert_accessible(page):
-    page.evaluate((NODE / "node_modules/axe-core/axe.min.js").read_text("utf-8") + "; 0")
-    violations = page.evaluate("axe.run({iframes: false}).then((found) => found.violations)")
-    assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def test_the_whole_loop_by_keyboard_inside_an_ehrs_frame(hospital, page):
@@ -118,7 +34,8 @@ def test_the_whole_loop_by_keyboard_inside_an_ehrs_frame(hospital, page):
     assert len(hospital.written(chart)) == 1
     cards = hospital.cards(chart)
     assert assessment_in(cards, "esex")["status"] == "settled"
-    assert "answered by Practitioner/dr-1" in cards[0]["detail"]
+    walk = assessment_in(cards, "esex")["inputs"]["six_minute_walk"]
+    assert walk["author"] == "Practitioner/dr-1"
 
 
 @pytest.mark.parametrize(("status", "message"), [(403, "not in the EHR"), (500, "Not saved")])
@@ -175,6 +92,7 @@ def test_an_altered_link_and_an_expired_one_open_nothing(hospital, page, tmp_pat
 def test_the_form_works_on_a_phone_with_no_script(hospital, browser):
     chart = hospital.admit(wheezy_child(5, patient_id="no-script"))
     with browser.new_context(java_script_enabled=False, viewport=PHONE) as context:
+        context.route("**/*.js", lambda route: route.abort())  # Firefox ignores the option
         page = context.new_page()
         page.goto(hospital.launch(chart))
         for question in ("woken the child", "no cold"):
@@ -190,7 +108,7 @@ def test_an_implausible_number_is_questioned_as_it_is_entered(demo, page):
     page.get_by_role("textbox", name=WALK).fill("3500")
     page.keyboard.press("Tab")
     expect(page.get_by_role("group", name=WALK).get_by_role("alert")).to_contain_text(
-        "Is 3500 m right?"
+        "3500 m cannot be right"
     )
 
 

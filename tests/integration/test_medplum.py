@@ -8,7 +8,7 @@ import pytest
 from cds.demo.patients import demo_patients
 from cds.demo.upload import upload_demo_patients
 from cds.fhir.addresses import BaseUrl
-from tests.integration.conftest import NODE
+from tests.integration.engine import NODE
 from tests.support.charts import AT, AT_TEXT, result_of
 from tests.support.processes import serving
 

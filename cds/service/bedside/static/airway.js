@@ -30,7 +30,7 @@ function send(evenIfUnchanged) {
   return sending;
 }
 
-async function preview(typing) {
+async function preview() {
   const turn = edits;
   await send();
   if (turn !== edits) return;
@@ -48,7 +48,8 @@ async function preview(typing) {
   if (!notices.querySelector(".refused")) notices.dataset.refused = false;
   for (const [id, state] of Object.entries(latest.questions)) {
     // A number is not questioned while it is still being typed.
-    mark(id, typing?.name === id ? { ...state, problem: "", unusual: "" } : state);
+    const typing = document.activeElement.matches(`[inputmode][name="${id}"]`);
+    mark(id, typing ? { ...state, problem: "", unusual: "" } : state);
   }
 }
 
@@ -90,13 +91,16 @@ form?.addEventListener("input", ({ target }) => {
   rememberInTheAddress();
   send();
   clearTimeout(pause);
-  if (target.type === "text") pause = setTimeout(preview, 250, target);
+  if (target.type === "text") pause = setTimeout(preview, 250);
 });
 
-form?.addEventListener("change", () => {
-  clearTimeout(pause);
-  preview();
-});
+// Once the focus has moved on.
+for (const name of ["change", "focusout"]) {
+  form?.addEventListener(name, () => {
+    clearTimeout(pause);
+    if (edits) pause = setTimeout(preview);
+  });
+}
 
 // A save with no connection would leave the browser's error page in place of the answers.
 form?.addEventListener("submit", async (event) => {
@@ -111,6 +115,7 @@ form?.addEventListener("submit", async (event) => {
 });
 
 if (form) {
+  document.getElementById("update").hidden = true;
   if (form.elements.page) rememberInTheAddress();
   addEventListener("beforeunload", (event) => {
     if (!form.elements.page || leaving || sentEdits === edits) return;

@@ -13,11 +13,12 @@ from cds.chart.chart import Chart
 from cds.chart.pool import Gap
 from cds.evidence.units import Units
 from cds.evidence.windows import Window
-from cds.history.exacerbations import exacerbation_periods
+from cds.history.exacerbations import ExacerbationStays, exacerbation_periods
+from cds.history.periods import Periods
 from cds.history.stays import find_stays
 from cds.history.timeline import Timeline
 from cds.history.visits import find_visit
-from cds.scoring import Fact, Facts, Input, Span
+from cds.scoring import Fact, Facts, Input
 
 T = TypeVar("T")
 
@@ -63,8 +64,12 @@ class Evidence(Timeline):
         self._worked_out: dict[Hashable, Any] = {}
 
     @cached_property
-    def exacerbations(self) -> list[Span]:
+    def exacerbations(self) -> Periods:
         return exacerbation_periods(self, self.stays)
+
+    @cached_property
+    def exacerbation_stays(self) -> ExacerbationStays:
+        return ExacerbationStays(self.stays)
 
     def once(self, key: Hashable, work_out: Callable[[], T]) -> T:
         """For what several selectors share."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from functools import partial
 
@@ -16,7 +17,7 @@ from cds.evidence.picking import Dated, Picker
 from cds.evidence.values import read_candidate
 from cds.evidence.windows import Window
 from cds.instruments.spirometry import AFTER, BEFORE, FEV1
-from cds.scoring import UNKNOWN, Fact, Span
+from cds.scoring import UNKNOWN, Fact
 
 ACUTE = "measured during an exacerbation"
 PRE, POST, UNSTATED = BEFORE, AFTER, ""
@@ -67,7 +68,7 @@ def in_exacerbation(reading: Reading, when: Moment | None, evidence: Evidence) -
     """A form asks for the stable value, whenever it is filled in."""
     if reading.from_form or when is None or when.vague:
         return False
-    return any(period & Span(when.earliest, when.latest) for period in evidence.exacerbations)
+    return evidence.exacerbations.may_hold(when)
 
 
 class LungTests:
@@ -111,9 +112,10 @@ class LungTests:
                     found[day, key].append((when, reading))
         settle()
         # A form asks about the test that it showed, in that test's phase, whenever it is filled in.
+        days = sorted(filter(None, tests))
         for day, (measure, phase), dated in answers:
-            if earlier := [each for each in tests if each and each <= day]:
-                day = max(earlier)
+            if earlier := bisect_right(days, day):
+                day = days[earlier - 1]
                 phase = phase or tests[day].phase
             found[day, (measure, phase)].append(dated)
         if answers:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import accumulate
+from math import inf
 
 from cds.chart.times import DAY, Moment
+from cds.history.periods import Periods
 from cds.history.reasons import Cause
 from cds.history.stays import Stay
 from cds.history.timeline import DISEASES, Timeline
-from cds.scoring import Span
 
 EXACERBATIONS = ("asthma_exacerbation", "copd_exacerbation")
 IN_STAY = "recorded during a stay for an exacerbation"
@@ -17,27 +20,41 @@ _RECOVERY = 14 * DAY
 LONGEST_EXACERBATION = 60 * DAY
 
 
-def in_exacerbation_stay(when: Moment | None, encounter: str | None, stays: Sequence[Stay]) -> bool:
-    """Strictly after admission, and before discharge."""
-    for stay in stays:
-        if when is None or when.earliest <= stay.start.latest:
-            continue
-        before = when.latest < stay.end.earliest if stay.end else stay.ongoing
-        # A bare date, or a stay with no recorded end, leaves it to the reference.
-        unsure = not stay.end or when.earliest < stay.end.latest
-        inside = before or (unsure and encounter in stay.refs)
-        if inside and stay.certain and stay.cause("copd", EXACERBATIONS[1]) is Cause.EXACERBATION:
+class ExacerbationStays:
+    """The stays that were certainly for an exacerbation of COPD."""
+
+    def __init__(self, stays: Sequence[Stay]) -> None:
+        own = [
+            each
+            for each in stays
+            if each.certain and each.cause("copd", EXACERBATIONS[1]) is Cause.EXACERBATION
+        ]
+        own.sort(key=lambda stay: stay.start.latest)
+        self._by_encounter = {ref: stay for stay in own for ref in stay.refs}
+        self._admissions = [stay.start.latest for stay in own]
+        ends = (stay.end.earliest if stay.end else inf if stay.ongoing else -inf for stay in own)
+        self._last_discharge = list(accumulate(ends, max, initial=-inf))
+
+    def hold(self, when: Moment | None, encounter: str | None) -> bool:
+        """Strictly after admission, and before discharge."""
+        if when is None:
+            return False
+        if when.latest < self._last_discharge[bisect_left(self._admissions, when.earliest)]:
             return True
-    return False
+        # A bare date, or a stay with no recorded end, leaves it to the reference.
+        stay = self._by_encounter.get(encounter or "")
+        if stay is None or when.earliest <= stay.start.latest:
+            return False
+        return not stay.end or when.earliest < stay.end.latest
 
 
-def exacerbation_periods(timeline: Timeline, stays: Sequence[Stay]) -> list[Span]:
+def exacerbation_periods(timeline: Timeline, stays: Sequence[Stay]) -> Periods:
     """From each one's start until 14 days after its diagnosis, a course or discharge."""
     periods = []
     for stay in stays:
         causes = {stay.cause(*pair) for pair in zip(DISEASES, EXACERBATIONS, strict=True)}
         if not stay.start.vague and causes & {Cause.EXACERBATION, Cause.DISEASE}:
-            periods.append(Span(stay.start.earliest, stay.until + _RECOVERY))
+            periods.append((stay.start.earliest, stay.until + _RECOVERY))
     seen: list[tuple[Moment | None, Moment | None]]
     seen = [(each.start, None) for each in timeline.encounters_for(*EXACERBATIONS)]
     for condition in timeline.conditions(*EXACERBATIONS):
@@ -49,5 +66,5 @@ def exacerbation_periods(timeline: Timeline, stays: Sequence[Stay]) -> list[Span
     for start, end in seen:
         if start and not start.vague:
             lasted = min(end.latest - start.latest, LONGEST_EXACERBATION) if end else 0
-            periods.append(Span(start.earliest, start.latest + max(lasted, _RECOVERY)))
-    return periods
+            periods.append((start.earliest, start.latest + max(lasted, _RECOVERY)))
+    return Periods(periods)

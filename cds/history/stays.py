@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 
 from msgspec import Struct
@@ -130,20 +130,27 @@ def count_episodes(events: Sequence[Event], since: float, apart: float) -> tuple
     if not events:
         return 0, 0
     vague = [each for each in events if each.start.vague]
-    # For each time at which the last chosen event could have ended: the fewest and most so far.
-    counts = {-inf: (0, 0)}
-    for event in sorted((e for e in events if not e.start.vague), key=lambda e: e.start.earliest):
-        after: dict[float, tuple[int, int]] = {}
-        for ended, (fewest, most) in counts.items():
-            is_new = event.start.latest - ended >= apart
-            choices = [(max(ended, event.until), fewest + is_new, most + is_new)]
-            if not event.certain:
-                choices.append((-inf if is_new else ended, fewest, most))
-            for key, low, high in choices:
-                known = after.get(key, (low, high))
-                after[key] = min(known[0], low), max(known[1], high)
-        counts = after
-    fewest = min(low for low, _ in counts.values())
+    exact = sorted((e for e in events if not e.start.vague), key=lambda e: e.start.earliest)
+    # The later an episode ends, the more of what follows it takes in.
+    fewest, most = min(_counts(exact, apart, max)), max(_counts(exact, apart, min))
     # An event dated only by month or year may be any other's readmission.
     floor = any(event.certain and event.start.earliest >= since for event in vague)
-    return max(fewest, int(floor)), max(high for _, high in counts.values()) + len(vague)
+    return max(fewest, int(floor)), most + len(vague)
+
+
+def _counts(
+    events: Sequence[Event], apart: float, best: Callable[[float, float], float]
+) -> Iterable[int]:
+    """Of the choices that give one count so far, only that with the `best` end is followed."""
+    ends = {0: -inf}
+    for event in events:
+        after: dict[int, float] = {}
+        for count, ended in ends.items():
+            is_new = event.start.latest - ended >= apart
+            choices = [(count + is_new, max(ended, event.until))]
+            if not event.certain:
+                choices.append((count, -inf if is_new else ended))
+            for key, end in choices:
+                after[key] = best(after.get(key, end), end)
+        ends = after
+    return ends

@@ -7,6 +7,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
+from heapq import nlargest
+from math import inf
+from operator import itemgetter
 
 from cds.chart.chart import Chart
 from cds.chart.conditions import Condition
@@ -93,13 +96,16 @@ class Timeline:
         return not (in_hospital and self._seen_in_clinic(encounter.ref, encounter.start))
 
     def _seen_in_clinic(self, stay: str, since: Moment) -> bool:
-        return any(
-            each.setting is CareSetting.AMBULATORY
-            and each.part_of != stay
-            and each.start
-            and each.start.earliest > since.latest
-            for each in self.encounters
-        )
+        return any(began > since.latest and whole != stay for whole, began in self._last_in_clinic)
+
+    @cached_property
+    def _last_in_clinic(self) -> list[tuple[str | None, float]]:
+        """The latest two clinic visits that are not part of the same encounter, with that."""
+        latest: dict[str | None, float] = {}
+        for each in self.encounters:
+            if each.setting is CareSetting.AMBULATORY and each.start:
+                latest[each.part_of] = max(each.start.earliest, latest.get(each.part_of, -inf))
+        return nlargest(2, latest.items(), key=itemgetter(1))
 
     def date_of(self, condition: Condition) -> Moment | None:
         return condition.onset or self.seen_at(condition) or condition.recorded
@@ -174,7 +180,8 @@ class Timeline:
     def prescribed_for(self, order: Prescription) -> tuple[list[Coded], bool]:
         """Its reasons, and whether those are all of them. May raise any of UNREADABLE."""
         stated, targets = order.reasons(self.chart.fields)
-        linked = [c for c in self.chart.conditions if c.ref in targets] if targets else []
+        named = (ref for ref in dict.fromkeys(targets) if ref and ref.startswith("Condition/"))
+        linked = [each for ref in named for each in self._conditions_by_link.get(ref, ())]
         reasons = [*stated, *(each.coded for each in linked if each.coded and not each.problem)]
         return reasons, len(reasons) >= len(stated) + len(targets)
 

@@ -28,7 +28,7 @@ from cds.evidence.selectors.history import usable_conditions
 from cds.evidence.selectors.hospital import hospital_needs
 from cds.evidence.selectors.measurement import Measurement
 from cds.evidence.values import Candidate, read_candidate
-from cds.history.exacerbations import IN_STAY, in_exacerbation_stay
+from cds.history.exacerbations import IN_STAY
 from cds.scoring import UNKNOWN, Fact, Flag, Input, Number, Span, below, between
 
 
@@ -128,7 +128,7 @@ class Graded(Measurement, frozen=True, kw_only=True):
         evidence, found = picker.evidence, []
         for condition in usable_conditions(picker, self.grades):
             when = evidence.date_of(condition)
-            if self.stable and in_exacerbation_stay(when, condition.encounter, evidence.stays):
+            if self.stable and evidence.exacerbation_stays.hold(when, condition.encounter):
                 picker.set_aside(condition.ref, IN_STAY, when)
             elif when and not picker.outside_window(when) and not evidence.had_resolved(condition):
                 found.append((when, condition))

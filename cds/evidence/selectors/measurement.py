@@ -24,7 +24,7 @@ from cds.evidence.selectors.base import (
     sources_of,
 )
 from cds.evidence.values import Candidate, read_candidate
-from cds.history.exacerbations import IN_STAY, in_exacerbation_stay
+from cds.history.exacerbations import IN_STAY
 from cds.scoring import Fact, Input, Number, Span
 
 Tied = list[tuple[Moment, Candidate]]
@@ -74,7 +74,7 @@ class Measurement(Selector, frozen=True, kw_only=True):
         return read_candidate(reading, of, evidence, self.units, self.unitless_factors)
 
     def _read_if_stable(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
-        acute = in_exacerbation_stay(reading.when, reading.encounter, evidence.stays)
+        acute = evidence.exacerbation_stays.hold(reading.when, reading.encounter)
         # A form asks for the stable value, whenever it is filled in.
         if acute and not reading.from_form:
             return Candidate(reading, problem=IN_STAY)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import partial
+from itertools import accumulate
+from math import inf
 
 from cds.chart.amounts import Amount
 from cds.chart.fields import cannot_be_read
@@ -87,31 +89,34 @@ def _air(reading: Reading, evidence: Evidence, selector: Saturation) -> Air:
         return max(air, Air.ROOM)
     if air or not reading.when:
         return air
-    key = (Air, repr(selector.within))
-    timed, untimed = evidence.once(key, partial(_charted_support, evidence, selector.within))
-    # The support last charted in this visit, before the reading, is still in force.
-    when, limit = reading.when, reading.when.latest + _SAME_ROUND_SECONDS
-    before = bisect_right(timed, limit, key=_start)
-    charted = [each for each in untimed if _start(each) <= limit]
-    last = max(map(_start, [*timed[max(before - 1, 0) : before], *charted]), default=0.0)
-    last = min(last, when.earliest) if when.latest > when.earliest else last
-    charted += timed[bisect_left(timed, last, key=_start) : before]
-    return max((air for time, air in charted if time.latest >= last), default=Air.UNDOCUMENTED)
+    within = selector.within
+    charted = evidence.once((Air, repr(within)), partial(_ChartedSupport, evidence, within))
+    return charted.in_force(reading.when)
 
 
-def _start(charted: tuple[Moment, Air]) -> float:
-    return charted[0].earliest
+class _ChartedSupport:
+    def __init__(self, evidence: Evidence, window: Window | None) -> None:
+        by_time: dict[tuple[float, float], Air] = {}
+        for when, reading in Picker(evidence, window).readings(SUPPORT):
+            if air := breathing(reading, evidence):
+                time = when.earliest, when.latest
+                by_time[time] = max(air, by_time.get(time, air))
+        times = sorted(by_time)
+        self._starts = [start for start, _ in times]
+        # For each kind of air: how late it may have been charted, among the first so many entries.
+        self._latest = {
+            air: list(accumulate((t[1] if by_time[t] is air else -inf for t in times), max))
+            for air in sorted(set(by_time.values()), reverse=True)
+        }
 
-
-def _charted_support(
-    evidence: Evidence, window: Window | None
-) -> tuple[list[tuple[Moment, Air]], list[tuple[Moment, Air]]]:
-    """In order: those with an exact time, and the others."""
-    found = Picker(evidence, window).readings(SUPPORT)
-    airs = ((when, breathing(each, evidence)) for when, each in found)
-    charted = sorted(((when, air) for when, air in airs if air), key=_start)
-    exact = [each for each in charted if each[0].earliest == each[0].latest]
-    return exact, [each for each in charted if each[0].earliest != each[0].latest]
+    def in_force(self, when: Moment) -> Air:
+        """The support last charted before a reading, with any that may be as late."""
+        place = bisect_right(self._starts, when.latest + _SAME_ROUND_SECONDS) - 1
+        if place < 0:
+            return Air.UNDOCUMENTED
+        last = self._starts[place]
+        last = min(last, when.earliest) if when.latest > when.earliest else last
+        return next(air for air, latest in self._latest.items() if latest[place] >= last)
 
 
 def breathing(reading: Reading, evidence: Evidence) -> Air:

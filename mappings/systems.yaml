@@ -17,6 +17,7 @@ systems:
     pattern: '[A-Z]\d\w(\.?\w{1,4})?'
     dots_optional: true
     mistaken_for: icd-10
+    look_alikes: [J43.0, J44.81, R05.4, I48.92, F17.221, F17.291]
     aliases:
       - urn:oid:2.16.840.1.113883.6.90
       - http://terminology.hl7.org/CodeSystem/icd10CM

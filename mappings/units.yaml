@@ -1,5 +1,5 @@
 # For each unit that an input takes: other spellings, and the factor that converts each to it.
-# Letter case and spaces are ignored.
+# Letter case and spaces are ignored, x10E3 and K are read as 10*3, and mcL and mm3 as uL.
 units:
   count: {"1": 1, "{#}": 1, "{count}": 1, "{score}": 1, score: 1, points: 1, pts: 1, "{grade}": 1}
   fraction: {"1": 1, "{ratio}": 1, ratio: 1, "{Number}": 1, "L/L": 1, "%": 0.01, percent: 0.01}
@@ -107,7 +107,7 @@ units:
     lbs: 0.45359237
     pounds: 0.45359237
     "[oz_av]": 0.028349523125
-  kg/m2: {kg/m^2: 1, kg/m²: 1, kg.m-2: 1}
+  kg/m2: {kg.m-2: 1}
   /min:
     {"{beats}/min": 1, "{beat}/min": 1, beats/min: 1, beats/minute: 1, beats per minute: 1, bpm: 1, 1/min: 1,
      "{breaths}/min": 1, "{breath}/min": 1, breaths/min: 1, breaths/minute: 1, breaths per minute: 1}
@@ -116,21 +116,14 @@ units:
   pH: {"[pH]": 1, units: 1, "1": 1}
   pack-years: {"{PackYears}": 1, "{pack-years}": 1, pack years: 1}
   10*9/L:
-    10^9/L: 1
-    x10*9/L: 1
-    x10^9/L: 1
     10*3/uL: 1
-    10^3/uL: 1
-    x10*3/uL: 1
-    x10^3/uL: 1
-    10*3/mm3: 1
-    K/uL: 1
+    /nL: 1
+    giga/L: 1
+    10*6/L: 0.001
     /uL: 0.001
     "{cells}/uL": 0.001
     cells/uL: 0.001
     "#/uL": 0.001
-    /mm3: 0.001
-    "#/CU MM": 0.001
   # Urea nitrogen. In mmol/L it is by convention the urea.
   mg/dL: {mg/L: 0.1, mmol/L: 1/0.357}
   # From whole urea, to urea nitrogen in mg/dL.

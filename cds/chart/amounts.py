@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from math import inf, isfinite
+from math import inf, isclose, isfinite
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cds.chart.datatypes import read_coding, read_quantity, read_range
 from cds.chart.fields import Fields
 from cds.chart.resources import Observation, present
 from cds.chart.terms import Coded
 from cds.scoring import Span
-from cds.scoring.inputs import COMPARATORS
+from cds.scoring.inputs import COMPARATORS, split_number
+
+_ZERO = Span(0, 0)
+_ROUNDING = 0.05
 
 
 class Amount(Struct, frozen=True):
@@ -23,10 +27,39 @@ class Amount(Struct, frozen=True):
 
 def read_value(part: Observation, fields: Fields) -> Amount | Coded | bool | str | None:
     """May raise any of UNREADABLE."""
-    if present(part.value_quantity):
-        quantity = read_quantity(part.value_quantity)
-        if quantity.value is None:
-            return None
+    value = _first_value(part, fields)
+    if not isinstance(value, Amount):
+        return value
+    # Some feeds must fill a numeric field, and put a zero there when the result is elsewhere.
+    may_be_filler = value.span == _ZERO
+    if isinstance(part.value_string, str) and part.value_string.strip():
+        return _beside_text(value, part.value_string, may_be_filler)
+    if may_be_filler and present(part.data_absent_reason):
+        return None
+    if may_be_filler and present(part.value_codeable_concept):
+        return fields.coded[bytes(part.value_codeable_concept)]
+    return value
+
+
+def _beside_text(amount: Amount, text: str, may_be_filler: bool) -> Amount | str:
+    try:
+        comparator, number, unit = split_number(text)
+    except ValueError:
+        return text if may_be_filler else amount
+    span = _span(number, comparator)
+    if may_be_filler:
+        return Amount(span, text=unit) if unit else replace(amount, span=span)
+    if comparator and amount.span == Span(number, number):
+        return replace(amount, span=span)
+    exact = not (comparator or unit) and amount.span.low == amount.span.high
+    if exact and not isclose(number, amount.span.low, rel_tol=_ROUNDING):
+        raise ValueError("its number and its text disagree")
+    return amount
+
+
+def _first_value(part: Observation, fields: Fields) -> Amount | Coded | bool | str | None:
+    quantity = read_quantity(part.value_quantity)
+    if quantity.value is not None:
         return Amount(_span(quantity.value, quantity.comparator), quantity.code, quantity.unit)
     if present(part.value_range):
         ends = read_range(part.value_range)

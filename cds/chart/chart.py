@@ -8,10 +8,18 @@ from math import inf
 from typing import Any, TypeVar
 
 from cds.chart.fields import Fields
+from cds.chart.merges import Merges, merge_gaps
 from cds.chart.patient import read_patient
 from cds.chart.pool import Gap, Pool
-from cds.chart.readings import Readings
-from cds.chart.resource_types import ANSWERS, CONDITIONS, ENCOUNTERS, OBSERVATIONS, ResourceType
+from cds.chart.readings import Index, Readings
+from cds.chart.resource_types import (
+    ANSWERS,
+    CONDITIONS,
+    ENCOUNTERS,
+    OBSERVATIONS,
+    REPORTS,
+    ResourceType,
+)
 from cds.chart.terms import Terms
 from cds.chart.times import Clock
 
@@ -20,7 +28,13 @@ T = TypeVar("T")
 
 class Chart:
     def __init__(
-        self, patient_id: str, pool: Pool, terms: Terms, clock: Clock, visit_id: str | None = None
+        self,
+        patient_id: str,
+        pool: Pool,
+        terms: Terms,
+        clock: Clock,
+        visit_id: str | None = None,
+        now: float = inf,
     ) -> None:
         """The pool must hold the patient. `visit_id` is the encounter that the caller named."""
         self.patient_id = patient_id
@@ -29,11 +43,13 @@ class Chart:
         self.pool = pool
         copies = [each for each in pool.current("Patient") if str(each.id) == patient_id]
         self.patient = read_patient(copies, clock)
-        self.fields = Fields(self.patient, pool, terms, clock)
+        merged = Merges(pool).of(self.patient.ref)
+        self.fields = Fields(self.patient, pool, terms, clock, merged)
+        self._now = now
         self._records: dict[str, Any] = {}
         self.conditions = self.records(CONDITIONS)
         self.encounters = self.records(ENCOUNTERS)
-        self.readings = Readings(self.fields, self.records(OBSERVATIONS), self.records(ANSWERS))
+        self.readings = self._readings(self.records(ANSWERS))
         self._gaps = pool.gaps + [
             Gap("Condition", each.ref, each.problem or "", each.concepts if each.coded else None)
             for each in self.conditions
@@ -42,6 +58,7 @@ class Chart:
         self._gaps += [
             Gap("Encounter", e.ref, e.problem or "") for e in self.encounters if e.unreadable
         ]
+        self._gaps += merge_gaps(merged, pool)
         self.has_gaps = bool(self._gaps)
 
     def records(self, kind: ResourceType[T]) -> T:
@@ -50,9 +67,13 @@ class Chart:
         records: T = self._records[kind.name]
         return records
 
+    def _readings(self, *answers: Index) -> Readings:
+        results = self.records(OBSERVATIONS), self.records(REPORTS)
+        return Readings(self.fields, self._now, *results, *answers)
+
     def without_answers(self) -> Chart:
         unanswered = copy(self)
-        unanswered.readings = Readings(self.fields, self.records(OBSERVATIONS))
+        unanswered.readings = self._readings()
         return unanswered
 
     def gaps(

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from math import inf
+
 from msgspec import Raw
 from msgspec.structs import replace
 
 from cds.chart.datatypes import read_quantity
 from cds.chart.fields import APART, Fields, Meanings, Record, kinds, refuse_modifiers
+from cds.chart.patient import YEAR
 from cds.chart.resources import UNREADABLE, Resource, present
+from cds.chart.statuses import ACTIVE, OVER, UNCONFIRMED, VOID
 from cds.chart.terms import UNCODED, Coded
 from cds.chart.times import DAY, Moment
 
-_VOID = {"entered-in-error": "entered in error", "refuted": "refuted"}
-_UNCONFIRMED = frozenset({"unconfirmed", "provisional", "differential"})
-_OVER = frozenset({"resolved", "inactive", "remission"})
 _ABOUT_A_RELATIVE = frozenset({"57177007", "family-history"})
 _EPIC_REASON_FOR_VISIT = "reason-for-visit"
+_OF_A_VISIT = "encounter-diagnosis"
 _DAYS_IN = {"a": 365.25, "yr": 365.25, "years": 365.25, "mo": 30.4375, "wk": 7.0, "d": 1.0}
 
 
@@ -25,6 +28,7 @@ class Condition(Record, gc=False):
     recorded: Moment | None = None
     abated: Moment | None = None
     over: bool = False  # by its status, which is as of the export
+    lasts: bool = False  # its abatement is only the end of the visit at which it was noted
     unconfirmed: bool = False
     only_a_reason: bool = False  # why the patient came, which is no diagnosis
     encounter: str | None = None
@@ -46,16 +50,40 @@ def read_condition(resource: Resource, fields: Fields, *, contained: bool = Fals
         condition.disown(whose)
     try:
         refuse_modifiers(resource)
-        condition.over |= bool(resource.abatement_string)
         condition.encounter = fields.encounter[bytes(resource.encounter)]
         condition.recorded = fields.clock.read(resource.recorded_date)
         onset = (resource.onset_date_time, resource.onset_period, resource.onset_age)
         condition.onset = _when(*onset, fields)
         ended = (resource.abatement_date_time, resource.abatement_period, resource.abatement_age)
         condition.abated = _when(*ended, fields)
+        if resource.onset_string or resource.abatement_string:
+            _read_written_times(condition, resource, fields)
+        if (abated := condition.abated) and not condition.over:
+            began = condition.onset or condition.recorded
+            condition.lasts |= bool(began and abated.text == began.text)
     except UNREADABLE as error:
         condition.fail(error)
     return condition
+
+
+def _read_written_times(condition: Condition, resource: Resource, fields: Fields) -> None:
+    condition.over |= bool(resource.abatement_string)
+    condition.abated = condition.abated or _in_text(resource.abatement_string, fields)
+    condition.onset = condition.onset or _in_text(resource.onset_string, fields)
+    last = condition.abated or condition.recorded
+    if resource.onset_string and not condition.onset and condition.over and last:
+        # Such as "some years ago". It was over when it was entered, which is all that is known.
+        condition.onset = Moment(-inf, last.latest, "")
+
+
+def _in_text(text: object, fields: Fields) -> Moment | None:
+    """A date, or else the one year that it names."""
+    if not isinstance(text, str):
+        return None
+    with suppress(*UNREADABLE):
+        return fields.clock.read(text.strip())
+    years = set(YEAR.findall(text))
+    return fields.clock.read(years.pop()) if len(years) == 1 else None
 
 
 def _read_kind(
@@ -63,16 +91,19 @@ def _read_kind(
 ) -> Condition:
     condition = Condition("", None, False)
     try:
-        verified, clinical = meanings.codes[verification], meanings.codes[status]
-        if void := (verified | clinical) & _VOID.keys():
-            condition.problem = _VOID[min(void)]
+        verified, clinical = meanings.status[verification], meanings.status[status]
+        if void := (verified | clinical) & VOID.keys():
+            condition.problem = VOID[min(void)]
         condition.coded = meanings.coded[code]
         categories = meanings.categories[category]
         if categories & _ABOUT_A_RELATIVE:
             condition.problem = "about a relative"
         condition.only_a_reason = categories == {_EPIC_REASON_FOR_VISIT}
-        condition.unconfirmed = bool(verified & _UNCONFIRMED)
-        condition.over = bool(clinical & _OVER)
+        condition.unconfirmed = bool((verified | clinical) & UNCONFIRMED)
+        condition.over = bool(clinical & OVER)
+        condition.lasts = (
+            bool(clinical & ACTIVE) and not condition.over and _OF_A_VISIT in categories
+        )
     except UNREADABLE as error:
         condition.fail(error)
     return condition

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -20,6 +20,7 @@ from cds.chart.datatypes import (
 from cds.chart.patient import Patient
 from cds.chart.pool import Pool
 from cds.chart.resources import Observation, Resource
+from cds.chart.statuses import read_status
 from cds.chart.terms import Coded, Terms
 from cds.chart.times import Clock, Moment
 
@@ -84,7 +85,7 @@ class Meanings:
         self.coded_list = _Repeats(
             lambda raw: tuple(terms.read(each.coding) for each in read_concepts(raw))
         )
-        self.codes = _Repeats(lambda raw: frozenset(read_concept(raw).codes))
+        self.status = _Repeats(read_status)
         self.categories = _Repeats(
             lambda raw: frozenset(code for each in read_concepts(raw) for code in each.codes)
         )
@@ -102,13 +103,16 @@ def kinds(read: Callable[..., T], meanings: Meanings) -> _Repeats[T]:
 class Fields:
     """Each memo is indexed by the bytes of a field."""
 
-    def __init__(self, patient: Patient, pool: Pool, terms: Terms, clock: Clock) -> None:
+    def __init__(
+        self, patient: Patient, pool: Pool, terms: Terms, clock: Clock, merged: Collection[str] = ()
+    ) -> None:
+        """`merged` has the patient's other records."""
         self.patient, self.pool, self.terms, self.clock = patient, pool, terms, clock
-        patient_ref = patient.ref
+        own = {patient.ref, *merged}
 
         def ownership(raw: Raw) -> str | None:
             owner = pool.owner(Resource(subject=raw))
-            return None if owner == patient_ref else ANOTHER_PATIENT if owner else NO_PATIENT
+            return None if owner in own else ANOTHER_PATIENT if owner else NO_PATIENT
 
         self._ownership = _Repeats(ownership)
         self.encounter = _Repeats(lambda raw: pool.resolve(read_reference(raw), "Encounter"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from datetime import date
 
@@ -10,6 +11,9 @@ from msgspec import Struct
 from cds.chart.datatypes import Datatype, reader
 from cds.chart.resources import UNREADABLE, Resource
 from cds.chart.times import ANY_TIME, Clock, Moment, days_of
+
+_AFTER_PLACEHOLDERS = date(1902, 1, 1)  # such as 0001-01-01, 1899-12-30 and 1900-01-01
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 class Patient(Struct, frozen=True):
@@ -33,7 +37,7 @@ _read_names = reader(list[_Name], list[_Name]())
 
 def read_patient(copies: list[Resource], clock: Clock) -> Patient:
     """Copies of one id that disagree may be two people, so what they disagree on is unknown."""
-    births = {_birth(copy.birth_date) for copy in copies}
+    births = {_days(copy.birth_date) for copy in copies}
     sexes = {str(copy.gender).casefold() for copy in copies}
     deaths = [death for copy in copies if (death := _death(copy, clock))]
     problem = "copies of the patient disagree on the birth date" if len(births) > 1 else None
@@ -58,15 +62,25 @@ def name_of(patient: Resource) -> str:
     return ""
 
 
-def _birth(text: object) -> tuple[date, date] | None:
+def _days(text: object) -> tuple[date, date] | None:
     with suppress(*UNREADABLE):
         return days_of(text) if isinstance(text, str) else None
     return None
 
 
 def _death(patient: Resource, clock: Clock) -> Moment | None:
+    """An impossible date is a system's way of writing "none"."""
+    flagged = ANY_TIME if patient.deceased_boolean in (True, "true") else None
     try:
         when = clock.read(patient.deceased_date_time)
     except UNREADABLE:
-        return ANY_TIME
-    return when or (ANY_TIME if patient.deceased_boolean in (True, "true") else None)
+        # A real date in a local format, such as 03/04/2021, is still a death.
+        years = YEAR.findall(str(patient.deceased_date_time))
+        is_real = any(_is_possible(year, patient) for year in years)
+        return ANY_TIME if is_real else flagged
+    return when if when and _is_possible(when.text[:10], patient) else flagged
+
+
+def _is_possible(death: str, patient: Resource) -> bool:
+    born, died = _days(patient.birth_date), _days(death)
+    return bool(died and died[1] >= max(born[0] if born else date.min, _AFTER_PLACEHOLDERS))

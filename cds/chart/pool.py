@@ -19,6 +19,7 @@ from cds.chart.times import Clock
 
 # The types that other resources point at.
 _TARGETS = frozenset({"Patient", "Encounter", "Condition", "Medication", "Location", "Specimen"})
+_TARGETS_IN_A_FILE = _TARGETS | {"Observation"}
 _URL = re.compile(r"(?:(https?://.+)/)?([A-Z][A-Za-z]+/[^/?]+)(?:/_history/[^/]*)?")
 _DSTU2_TYPES = ("MedicationOrder", "DiagnosticOrder", "Conformance")
 _FAMILY_AS_LIST = re.compile(rb'"family"\s*:\s*\[')
@@ -46,8 +47,17 @@ class Pool:
         self.gaps: list[Gap] = []
         self.junk = 0  # entries that held something other than a resource
         self.bases: dict[str, str] = {}  # Patient/id: the server that it is known to be on
+        self.joined: set[str] = set()  # merged Patients whose resources are here too
         self._by_ref: dict[str, dict[str, Resource]] = {}
         self._identifiers: dict[tuple[str, str], str] | None = None
+
+    def copy(self) -> Pool:
+        """To read, or add to, before this one is whole."""
+        other = Pool()
+        other.by_type.update({kind: list(found) for kind, found in self.by_type.items()})
+        other.urls, other.bases, other.pages = dict(self.urls), dict(self.bases), dict(self.pages)
+        other.gaps, other.joined = list(self.gaps), set(self.joined)
+        return other
 
     def add(self, resource: Resource) -> None:
         """Add a resource, or all that a Bundle holds."""
@@ -61,13 +71,15 @@ class Pool:
     def _add_entries(self, entries: list[Any], page: Page) -> None:
         # A long chart has thousands of entries, in runs of one type.
         kind: Any = object()
+        # A panel may name its results by a urn:uuid, which a server's search never gives them.
+        targets = _TARGETS if bytes(page.bundle.type) == b'"searchset"' else _TARGETS_IN_A_FILE
         for entry in entries:
             try:
                 resource = entry.resource
                 if resource.resource_type != kind:
                     run = page.run_of(resource.resource_type)
                     kind = resource.resource_type
-                    is_target = kind in _TARGETS
+                    is_target = kind in targets
             except (AttributeError, ValueError):
                 page.lost += 1
                 self.junk += getattr(entry, "resource", False) is not None
@@ -83,6 +95,9 @@ class Pool:
             self.add(inner)
         for kind, resources in page.by_type.items():
             self.by_type[kind] += resources
+
+    def has(self, kind: str, resource_id: str) -> bool:
+        return resource_id in [f"{each.id}" for each in self.by_type.get(kind, ())]
 
     def resolve(self, reference: Reference, expected: str) -> str | None:
         """Type/id, or #id for a contained resource. `expected` is the type, if none is given."""

@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from msgspec import Struct
 
 from cds.chart.amounts import Amount, read_value
 from cds.chart.datatypes import read_reference, reader
 from cds.chart.fields import Fields, Record, cannot_be_read, refuse_modifiers
-from cds.chart.resources import UNREADABLE, Observation, Resource, decode_resources
+from cds.chart.holders import contained_results, dated_by, has_clinical_time, holders_by_result
+from cds.chart.resources import UNREADABLE, Observation, Resource, decode_resources, present
 from cds.chart.terms import QUESTIONNAIRE_PREFIX, Coded, recorded_as
-from cds.chart.times import ANY_TIME, Moment
+from cds.chart.times import ANY_TIME, DAY, Moment
 
 _VOID = {
     "entered-in-error": "entered in error",
     "cancelled": "cancelled",
     "registered": "not yet resulted",
 }
+_LONGEST_TEST = DAY  # a longer period is a state that lasted, such as smoking
 
 
 class Reading(Record, gc=False):
@@ -82,6 +85,8 @@ def index_observations(observations: Sequence[Observation], fields: Fields) -> I
         by_code[b"" + observation.code].append(observation)  # quicker than bytes()
         if observation.component:
             _index_components(observation, index, fields)
+        if observation.contained:
+            _index_contained(observation, index, fields)
     for code, alike in by_code.items():
         try:
             index.hold(fields.coded[code], alike)
@@ -89,6 +94,24 @@ def index_observations(observations: Sequence[Observation], fields: Fields) -> I
             for observation in alike:
                 index.lose(observation, error)
     return index
+
+
+def index_reports(reports: Sequence[Resource], fields: Fields) -> Index:
+    index = Index()
+    for report in reports:
+        if report.contained:
+            _index_contained(report, index, fields)
+    return index
+
+
+def _index_contained(holder: Observation, index: Index, fields: Fields) -> None:
+    try:
+        for result in contained_results(holder):
+            index.hold(fields.coded[bytes(result.code)], [result])
+            if result.component:
+                _index_components(result, index, fields)
+    except UNREADABLE as error:
+        index.lose(holder, error)
 
 
 def _index_components(observation: Observation, index: Index, fields: Fields) -> None:
@@ -120,8 +143,8 @@ def index_answers(responses: Sequence[Resource], _: Fields) -> Index:
 class Readings:
     """By concept. Until a concept is asked for, only its resources' codes have been read."""
 
-    def __init__(self, fields: Fields, *indexes: Index) -> None:
-        self._fields, self._indexes = fields, indexes
+    def __init__(self, fields: Fields, now: float, *indexes: Index) -> None:
+        self._fields, self._now, self._indexes = fields, now, indexes
         self._read: dict[str, list[Reading]] = {}
         self._concepts = {concept for index in indexes for concept in index.groups}
         self.unplaced = [record for index in indexes for record in index.unplaced]
@@ -170,18 +193,35 @@ class Readings:
             reading.when = self._when(resource)
             reading.encounter = fields.encounter[bytes(resource.encounter)]
             refuse_modifiers(resource)
+            refuse_modifiers(part)
         except UNREADABLE as error:
             reading.fail(error)
         return reading
 
     def _when(self, resource: Observation) -> Moment | None:
-        if resource.effective_period:
-            start, end = self._fields.period(resource.effective_period)
-            if start or end:
-                return start or end
         authored = resource.authored if isinstance(resource, Resource) else None
+        is_dated = authored or has_clinical_time(resource)
+        if not is_dated and (holder := self._holders.get(resource.ref)):
+            resource = dated_by(resource, holder)
+        if resource.effective_period and (when := self._of_period(resource)):
+            return when
         clinical = resource.effective_date_time or resource.effective_instant or authored
         return self._fields.clock.read(clinical or resource.issued)
+
+    def _of_period(self, resource: Observation) -> Moment | None:
+        """A test is dated by its start, and a state by when it was last known to hold."""
+        start, end = self._fields.period(resource.effective_period)
+        if start is None:
+            return end
+        if (end is None or end.earliest > self._now) and present(resource.value_codeable_concept):
+            end = self._fields.clock.read(resource.issued)
+        if end and start.latest + _LONGEST_TEST < end.earliest <= self._now:
+            return end
+        return start
+
+    @cached_property
+    def _holders(self) -> dict[str, Observation]:
+        return holders_by_result(self._fields.pool)
 
     def value(self, part: Observation) -> Amount | Coded | bool | str | None:
         """May raise any of UNREADABLE."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
 
@@ -17,15 +17,26 @@ from cds.chart.times import DAY, Clock
 
 _MOST_READS = 10
 _UNSTATED_BLOOD = ("blood_ph", "blood_pco2")
-_ADDRESS = re.compile(r"(Location|Specimen)/\w[\w.-]*", re.A)
+_ADDRESS = re.compile(r"(Location|Specimen|Patient)/\w[\w.-]*", re.A)
 
 
 def absent_references(pool: Pool, at: datetime, terms: Terms) -> list[str]:
     """As addresses to read. One that cannot be had leaves its resource less exactly known."""
     wanted = {pool.resolve(each, kind) for kind, each in _present(pool, at.timestamp(), terms)}
     held = {r.ref for kind in ("Location", "Specimen") for r in pool.by_type.get(kind, ())}
-    absent = sorted(ref for ref in wanted - held if ref and _ADDRESS.fullmatch(ref))
+    places = (ref for ref in wanted - held if ref and not ref.startswith("Patient/"))
+    absent = sorted(filter(is_address, places))
     return absent_medications(pool, at) + absent[:_MOST_READS]
+
+
+def is_address(ref: str) -> bool:
+    """Whether it can be put in a URL on the chart's own server."""
+    return _ADDRESS.fullmatch(ref) is not None
+
+
+def may_need_reads(kind: str, concepts: Collection[str]) -> bool:
+    """Whether what these records say may lie in a Medication or a Specimen."""
+    return kind.startswith("Medication") or any(each in concepts for each in _UNSTATED_BLOOD)
 
 
 def _present(pool: Pool, now: float, terms: Terms) -> Iterator[tuple[str, Reference]]:

@@ -55,7 +55,9 @@ class Observation(Struct, gc=False, rename="camel"):
     value_string: Any = None
     value_range: Raw = _ABSENT
     value_coding: Raw = _ABSENT
+    data_absent_reason: Raw = _ABSENT
     specimen: Raw = _ABSENT
+    has_member: Raw = _ABSENT
     contained: Raw = _ABSENT
     modifier_extension: Raw = _ABSENT
     issue: Raw = _ABSENT  # of the OperationOutcome that may come with any search
@@ -91,6 +93,7 @@ class Resource(Observation, gc=False):
     onset_date_time: Any = None
     onset_period: Raw = _ABSENT
     onset_age: Raw = _ABSENT
+    onset_string: Any = None
     abatement_date_time: Any = None
     abatement_period: Raw = _ABSENT
     abatement_age: Raw = _ABSENT
@@ -104,6 +107,9 @@ class Resource(Observation, gc=False):
     part_of: Raw = _ABSENT
     service_type: Raw = _ABSENT
     location: Raw = _ABSENT
+
+    # DiagnosticReport
+    result: Raw = _ABSENT
 
     # Procedure
     performed_date_time: Any = None
@@ -141,7 +147,7 @@ class Resource(Observation, gc=False):
 
     # Bundle
     total: Any = None
-    link: Raw = _ABSENT
+    link: Raw = _ABSENT  # a Patient has links too
     entry: list[Entry | Junk] | dict[str, Any] | str | float | bool | None = None
 
     @property

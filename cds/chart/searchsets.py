@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from math import inf
 from typing import Any
 
@@ -11,6 +12,8 @@ from cds.chart.datatypes import Datatype, Issue, read_issues, reader
 from cds.chart.resources import UNREADABLE, Resource, is_type_name
 from cds.chart.times import Clock
 
+PAGE_SIZE = 200  # what our searches ask for
+_COUNT = re.compile(r"[?&]_count=(\d{1,9})")
 _OUTCOME = "OperationOutcome"
 _EPIC_NO_RESULTS = "4101"
 _EPIC_MORE_MAY_EXIST = "4119"
@@ -56,15 +59,26 @@ class Page(Struct):
         return sum(map(len, self.by_type.values())) - len(self.by_type.get(_OUTCOME, ()))
 
 
+def _self_links(page: Page) -> list[str]:
+    return [each.url or "" for each in _read_links(page.bundle.link) if each.relation == "self"]
+
+
+def may_be_cut(page: Page) -> bool:
+    """Of a prefetch. CDS Hooks 1.0 forbids paging, so a full page may come with no sign of more."""
+    if not page.by_type or isinstance(page.bundle.total, int) or next_link(page.bundle):
+        return False
+    sizes = {PAGE_SIZE, *(int(size) for url in _self_links(page) for size in _COUNT.findall(url))}
+    # Resources of another type may have been included beside the matches.
+    return not sizes.isdisjoint([page.matches, *map(len, page.by_type.values())])
+
+
 def newest_first_since(page: Page) -> float:
     """The time from which a first page is known to hold every Observation, or infinity.
 
     A server names the parameters that it used in its self link. The order is checked as well.
     """
     try:
-        links = [
-            each.url or "" for each in _read_links(page.bundle.link) if each.relation == "self"
-        ]
+        links = _self_links(page)
         found = [Clock().read(each.effective_date_time) for each in page.by_type["Observation"]]
     except (*UNREADABLE, KeyError):
         return inf

@@ -66,7 +66,7 @@ def command(
     coverage, survey = Coverage(assessor.instruments), Survey(assessor.mappings)
     for chart in with_progress(charts, "Patients", total):
         evidence = assessor.gather(chart.patient_id, chart.pool, when, chart.visit_id)
-        coverage.add(assessor.assess(evidence))
+        coverage.add(assessor.assess(evidence), evidence)
         if fhir and not all_observations(FhirServer(fhir, token, SECONDS_A_PATIENT), chart):
             warn(
                 "A patient's Observations could not all be listed; some local codes may be missed."
@@ -107,6 +107,9 @@ def _print_report(coverage: Coverage, survey: Survey, proposed: str) -> None:
         blockers = ", ".join(f"{each} ({n})" for each, n in tally.commonest_blockers()[:3])
         rows.append((name, str(tally.applies), str(tally.settled), blockers))
     table(rows)
+    if causes := coverage.why_none_applies:
+        heading("\nWhy nothing applies to anyone")
+        table((counted(count, "patient"), cause) for cause, count in causes.items())
     if coverage.incomplete:
         paragraph(f"Part of the chart could not be read for {coverage.incomplete} of them.")
     if not (unmapped := survey.unmapped()):

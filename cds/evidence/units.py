@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
+from unicodedata import normalize
 
 from cds.chart.amounts import Amount
 from cds.scoring import Span
+
+_SUPERSCRIPT = re.compile("[\u00b2\u00b3\u2074-\u2079]")
+_FORMS = [
+    (re.compile(written), form)
+    for written, form in (
+        (r"^[x\u00d7*]?10(?:\*\*|[*^~(]|e\+?|exp)0?(\d)\)?(?:cells)?(?=/)", r"10*\1"),
+        (r"^(?:x?1000|k|th|thou|thous|thousand)(?:cells)?(?=/)", "10*3"),
+        (r"(?<=m)\^(?=[23])", ""),
+        (r"/(?:\u03bcl|mcl|microl|microlit(?:er|re)|mm3|cmm|cu\.?mm)$", "/ul"),
+    )
+]
 
 
 class Factor(float):
@@ -25,7 +38,12 @@ class UnitError(Exception):
 
 
 def spelling(unit: str) -> str:
-    return "".join(unit.split()).casefold()
+    """One form for the many in which laboratories write powers of ten and small volumes."""
+    raised = _SUPERSCRIPT.sub(r"^\g<0>", unit)
+    plain = "".join(normalize("NFKC", raised).split()).casefold()
+    for written, form in _FORMS:
+        plain = written.sub(form, plain)
+    return plain
 
 
 def scaled(span: Span, factor: float) -> Span:

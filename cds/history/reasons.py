@@ -84,4 +84,4 @@ def has(codes: list[Coded], concept: str) -> bool:
 
 
 def _names_another(codes: list[Coded], disease: str) -> bool:
-    return any(c.understood and c.concepts.isdisjoint((disease, SYMPTOM)) for c in codes)
+    return any(each.is_other_than((disease, SYMPTOM)) for each in codes)

@@ -108,7 +108,11 @@ class Timeline:
         return nlargest(2, latest.items(), key=itemgetter(1))
 
     def date_of(self, condition: Condition) -> Moment | None:
-        return condition.onset or self.seen_at(condition) or condition.recorded
+        if condition.onset:
+            return condition.onset
+        noted, ended = self.seen_at(condition) or condition.recorded, condition.abated
+        # A past illness may be entered years after it ended.
+        return ended if ended and noted and ended.latest < noted.earliest else noted
 
     def seen_at(self, condition: Condition) -> Moment | None:
         """The start of the encounter at which it was noted."""
@@ -124,6 +128,8 @@ class Timeline:
         return "not a confirmed diagnosis" if condition.unconfirmed else None
 
     def had_resolved(self, condition: Condition) -> bool:
+        if condition.lasts and not condition.over:
+            return False
         return not self.is_future(condition.abated) if condition.abated else condition.over
 
     def has_conditions(self, concepts: Iterable[str]) -> bool:

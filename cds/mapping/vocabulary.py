@@ -61,10 +61,15 @@ class Vocabulary:
                 yield label, code.replace(".", "")
 
     def terms(self) -> Terms:
-        index = defaultdict(set)
+        index: defaultdict[Key, set[str]] = defaultdict(set)
         for concept in {*self.concepts, *self._own}:
             for form in (form for key in self.codes(concept) for form in self._forms(key)):
                 index[form].add(concept)
+        # A code that is known and has no concept is not read as a longer form of one that has.
+        apart = [(each.uri, code) for each in self.systems.values() for code in each.look_alikes]
+        for key in (*apart, *(key for keys in self._removed.values() for key in keys)):
+            for form in self._forms(key):
+                index.setdefault(form, set())
         vetoes = defaultdict(set)
         for name, definition in self.concepts.items():
             for other in definition.unless:
@@ -74,4 +79,5 @@ class Vocabulary:
             self.aliases,
             {name: frozenset(found) for name, found in vetoes.items()},
             {each.uri for each in self.systems.values() if each.dots_optional},
+            {each.uri: each.pattern for each in self.systems.values()},
         )

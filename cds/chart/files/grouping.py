@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from cds.chart.fields import NO_PATIENT
 from cds.chart.files.documents import FileContents, NotFhirError, find_files, read_file
+from cds.chart.merges import Merges
 from cds.chart.pool import Gap, Pool
 from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES, REFERRED_TYPES
 from cds.chart.searchsets import Page, next_link, shortfall
@@ -61,6 +62,7 @@ def group_by_patient(files: Sequence[FileContents]) -> Charts:
         kind: [each for file in common for each in file.pool.by_type.get(kind, ())]
         for kind in REFERRED_TYPES
     }
+    everyone.urls = {url: r for f in files for url, r in f.pool.urls.items() if r.ref in patients}
     strays: Counter[Path] = Counter()
     pages: defaultdict[tuple[str, str], list[Page]] = defaultdict(list)
     for file in files:
@@ -84,11 +86,26 @@ def group_by_patient(files: Sequence[FileContents]) -> Charts:
     for (ref, kind), bundles in pages.items():
         if problem := _cut_short(bundles):
             patients[ref].pool.gaps.append(Gap(kind, f"the saved {kind} search", problem))
+    _join_merged(patients, Merges(everyone))
     warnings = [
         f"{path}: {counted(count, 'resource')} of no patient in these files, set aside"
         for path, count in strays.items()
     ]
     return Charts(list(patients.values()), warnings)
+
+
+def _join_merged(patients: dict[str, PatientData], merges: Merges) -> None:
+    """Each record of a merged patient gets the resources of the others."""
+    merged = {ref: others for ref in patients if (others := merges.of(ref) & patients.keys())}
+    apart = {ref: patients[ref].pool.copy() for ref in merged}
+    for ref, others in merged.items():
+        pool = patients[ref].pool
+        for other in (apart[each] for each in sorted(others)):
+            for kind, resources in other.by_type.items():
+                pool.by_type[kind] = pool.by_type[kind] + resources
+            pool.urls = ChainMap(pool.urls, other.urls)
+            pool.gaps += other.gaps
+        pool.joined |= others
 
 
 def _hand_out(

@@ -31,6 +31,7 @@ class Need(NamedTuple):
     concepts: tuple[str, ...] = ()
     window: Window | None = None
     search: str = ""  # the prefetch key for Observations that no earlier key asks for
+    by_reference: bool = False  # it also reads the resources that these refer to
 
 
 class Answers(Protocol):
@@ -74,6 +75,10 @@ class Selector(Struct, frozen=True, kw_only=True, tag_field="select", tag=_snake
 
     def needs(self) -> Iterable[Need]:
         return ()
+
+    def first_needs(self) -> Iterable[Need]:
+        """Without any of these it has no value, so the rest need not be fetched to know that."""
+        return self.needs()
 
     def inputs_used(self) -> Iterable[str]:
         return self.follows_from()

@@ -39,6 +39,10 @@ class Graded(Measurement, frozen=True, kw_only=True):
 
     # a concept whose code is itself the value: that value
     grades: dict[str, str] = field(default_factory=dict)
+    # the same, for a concept that only Conditions have
+    diagnoses: dict[str, str] = field(default_factory=dict)
+    # a diagnosis too loose to give its value: it only unsettles an older one that differs
+    suggestions: dict[str, str] = field(default_factory=dict)
     # a concept on a shifted scale: what to add
     offsets: dict[str, float] = field(default_factory=dict)
     # a concept of another quantity: its table of units
@@ -49,7 +53,8 @@ class Graded(Measurement, frozen=True, kw_only=True):
     from_values: dict[str, str] = field(default_factory=dict)
 
     def needs(self) -> Iterable[Need]:
-        return [Need("Observation", self._concepts(), self.within)]
+        listed = Need("Condition", (*self.diagnoses, *self.suggestions))
+        return [Need("Observation", self._concepts(), self.within), listed]
 
     def follows_from(self) -> Iterable[str]:
         return filter(None, [self.from_input])
@@ -62,9 +67,13 @@ class Graded(Measurement, frozen=True, kw_only=True):
 
     def _pick(self, of: Input, picker: Picker, concepts: Sequence[str]) -> Fact:
         fact = super()._pick(of, picker, concepts)
-        if picker.evidence.has_conditions(self.grades):
-            listed = self._from_conditions(of, picker)
+        if picker.evidence.has_conditions(grades := self.grades | self.diagnoses):
+            listed = self._from_conditions(of, picker, grades)
             fact = listed if (listed.date or "") > (fact.date or "") else fact
+        if fact.value is not None and picker.evidence.has_conditions(self.suggestions):
+            hint = self._from_conditions(of, picker, self.suggestions)
+            if (hint.date or "") > (fact.date or "") and hint.value != fact.value:
+                fact = Fact(date=hint.date, note="a later diagnosis suggests otherwise")
         if not self.from_input:
             return fact
         derived = self._from_number(of, picker.evidence)
@@ -119,14 +128,14 @@ class Graded(Measurement, frozen=True, kw_only=True):
 
     def _scale(self, of: Input, concepts: frozenset[str]) -> str | None:
         """Names a grade of another scale, such as "from MRC grade 3"."""
-        scale, is_grade, grade = min(concepts & self.grades.keys()).partition("_grade_")
+        scale, is_grade, grade = min(concepts & self.grades.keys(), default="").partition("_grade_")
         if not is_grade or of.id.startswith(scale):
             return None
         return f"from {scale.replace('mrc', 'MRC')} grade {grade}"
 
-    def _from_conditions(self, of: Input, picker: Picker) -> Fact:
+    def _from_conditions(self, of: Input, picker: Picker, values: dict[str, str]) -> Fact:
         evidence, found = picker.evidence, []
-        for condition in usable_conditions(picker, self.grades):
+        for condition in usable_conditions(picker, values):
             when = evidence.date_of(condition)
             if self.stable and evidence.exacerbation_stays.hold(when, condition.encounter):
                 picker.set_aside(condition.ref, IN_STAY, when)
@@ -136,9 +145,9 @@ class Graded(Measurement, frozen=True, kw_only=True):
             return UNKNOWN
         last = max((when for when, _ in found), key=lambda when: (when.earliest, when.text))
         tied = [condition for when, condition in found if when.latest >= last.earliest]
-        grades = {grade for each in tied for grade in self._grades(each.concepts)}
+        grades = {values[concept] for each in tied for concept in each.concepts & values.keys()}
         day = evidence.chart.clock.day(last)
-        if gaps := evidence.chart.gaps("Condition", self.grades):
+        if gaps := evidence.chart.gaps("Condition", values):
             return with_gaps(Fact(date=day), gaps)
         if len(grades) > 1:
             return Fact(date=day, note="the problem list disagrees with itself")

@@ -29,7 +29,8 @@ class Diagnosis(Presence, frozen=True, kw_only=True):
     events: tuple[str, ...] = ()  # even when over, these imply the disease
 
     def needs(self) -> Iterable[Need]:
-        return [Need("Condition", self.concepts + self.events)]
+        visits = [Need("Encounter", self.events)] if self.events else []
+        return [Need("Condition", self.concepts + self.events), *visits]
 
     def mentions(self, picker: Picker) -> Iterable[Mention]:
         evidence = picker.evidence
@@ -133,6 +134,8 @@ class Family(Presence, frozen=True, kw_only=True):
             picker.set_aside(condition.ref, "it does not say which relative")
         for relative in evidence.chart.records(RELATIVES):
             if relative.conditions.isdisjoint(self.concepts) and not relative.unreadable:
+                if not relative.qualified.isdisjoint(self.concepts):
+                    picker.set_aside(relative.ref, "it is marked negative, or not known to be so")
                 continue
             if problem := relative.problem or (evidence.is_future(relative.when) and FUTURE):
                 picker.set_aside(relative.ref, problem)

@@ -137,7 +137,9 @@ def _support(coded: Coded, part: Observation, evidence: Evidence) -> Air:
     if isinstance(value, Amount):
         level = value.span.high
         if CONCENTRATION in concepts:
-            return Air.OXYGEN if level > 21.5 or 0.215 < level <= 1 else Air.ROOM
+            return _by_concentration(level * 100 if level <= 1 else level)
+        if level < 0:
+            return Air.UNCLEAR
         return Air.OXYGEN if level > 0 and ROOM_AIR not in concepts else Air.ROOM
     if isinstance(value, bool):
         return Air.ROOM if value == (ROOM_AIR in concepts) else Air.OXYGEN
@@ -145,3 +147,10 @@ def _support(coded: Coded, part: Observation, evidence: Evidence) -> Air:
     if OXYGEN in said or ROOM_AIR in said:
         return Air.OXYGEN if OXYGEN in said else Air.ROOM
     return Air.UNCLEAR if value else Air.UNDOCUMENTED
+
+
+def _by_concentration(percent: float) -> Air:
+    """Nobody breathes less oxygen than air has. Zero is a filler, and 4 may be a flow."""
+    if percent < 20:
+        return Air.UNCLEAR if percent else Air.UNDOCUMENTED
+    return Air.OXYGEN if percent > 21.5 else Air.ROOM

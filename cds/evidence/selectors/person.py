@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from cds.chart.times import completed_years
+from collections.abc import Iterable
+
+from cds.chart.encounters import WARD, CareSetting
+from cds.chart.times import DAY, completed_years
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
-from cds.evidence.selectors.base import Selector
+from cds.evidence.selectors.base import Need, Selector
 from cds.scoring import Choice, Fact, Flag, Input, Number, between
+
+_PAPERWORK = 365 * DAY  # encounters are recorded after a death, for its certificate and the like
+_IN_PERSON = (*WARD, CareSetting.EMERGENCY, CareSetting.AMBULATORY)
 
 
 class Age(Selector, frozen=True, kw_only=True):
@@ -40,8 +46,20 @@ class Sex(Selector, frozen=True, kw_only=True):
 
 
 class Deceased(Selector, frozen=True, kw_only=True):
+    """A date that visits long followed, such as 1970-01-01, is not that of a death."""
+
     gives = Flag
+
+    def needs(self) -> Iterable[Need]:
+        return [Need("Encounter")]
 
     def select(self, of: Input, evidence: Evidence) -> Fact:
         patient = evidence.chart.patient
-        return Fact(bool(patient.died) and not evidence.is_future(patient.died), (patient.ref,))
+        if patient.died is None or evidence.is_future(patient.died):
+            return Fact(False, (patient.ref,))
+        too_late = patient.died.latest + _PAPERWORK
+        seen_since = any(
+            each.start and each.start.earliest > too_late and each.setting in _IN_PERSON
+            for each in evidence.encounters
+        )
+        return Fact(not seen_since, (patient.ref,))

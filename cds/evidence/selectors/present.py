@@ -41,7 +41,8 @@ class ThisVisit(Selector, frozen=True, kw_only=True):
     concept: str = SYMPTOM
 
     def needs(self) -> Iterable[Need]:
-        return hospital_needs(self.concept)
+        place = Need("Encounter", by_reference=self.test == "place")
+        return [*hospital_needs(self.concept), place]
 
     def select(self, of: Input, evidence: Evidence) -> Fact:
         visit = evidence.visit

@@ -83,6 +83,11 @@ class Spirometry(Selector, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return _test_needs(self.within)
 
+    def first_needs(self) -> Iterable[Need]:
+        if self.value == "height" or self.paired == "predicted":
+            return self.needs()
+        return [need for need in self.needs() if need.concepts != ("height",)]
+
     def inputs_used(self) -> Iterable[str]:
         return ["sex"]
 

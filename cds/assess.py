@@ -100,7 +100,7 @@ class Assessor(Struct, frozen=True):
         live: bool = False,
     ) -> Evidence:
         """`live` says that `at` is the time on our clock, and was not chosen."""
-        chart = Chart(patient_id, pool, self.mappings.terms, self.clock, visit_id)
+        chart = Chart(patient_id, pool, self.mappings.terms, self.clock, visit_id, at.timestamp())
         return Evidence(
             chart, at, self.mappings.selectors, self.mappings.units, explain=explain, live=live
         )

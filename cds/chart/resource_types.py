@@ -17,7 +17,7 @@ from cds.chart.fields import Fields
 from cds.chart.medications import read_prescriptions
 from cds.chart.orders import read_open_orders
 from cds.chart.procedures import read_procedures
-from cds.chart.readings import index_answers, index_observations
+from cds.chart.readings import index_answers, index_observations, index_reports
 from cds.chart.relatives import read_relatives
 from cds.chart.resources import Resource
 
@@ -45,6 +45,7 @@ ENCOUNTERS = ResourceType(
     "Encounter", "encounters", "the encounters", read_encounters, counted=True
 )
 OBSERVATIONS = ResourceType("Observation", "", "", index_observations)
+REPORTS = ResourceType("DiagnosticReport", "reports", "test reports", index_reports, by_code=True)
 RELATIVES = ResourceType(
     "FamilyMemberHistory", "family", "the family history", read_relatives, "patient"
 )

@@ -24,6 +24,7 @@ class System(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
     dots_optional: bool = False
     mistaken_for: str | None = None  # a system whose label feeds put on these codes
+    look_alikes: tuple[str, ...] = ()  # longer than a listed code, and another illness
 
 
 class Concept(Struct, frozen=True):

@@ -17,7 +17,7 @@ concepts:
 
   # As the reason for a stay, these do not name another illness.
   no_diagnosis_yet:
-    includes: [airway_symptom, breathing_complaint, hypoxaemia, acute_respiratory_failure, chronic_respiratory_failure, reason_not_given]
+    includes: [airway_symptom, breathing_complaint, hypoxaemia, acute_respiratory_failure, chronic_respiratory_failure, reason_not_given, unspecific_reason]
 
   breathing_complaint:
     codes:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from cds.errors import InputError
 
 DAY = 86_400.0
-_TICK = 0.001
+_LAST_TICK = time(23, 59, 59, 999_000)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -48,7 +48,7 @@ class Clock:
                 seconds = (when if when.tzinfo else when.replace(tzinfo=self.zone)).timestamp()
                 return Moment(seconds, seconds, text)
             first, last = days_of(text)
-            return Moment(self._start(first), self._start(last) + DAY - _TICK, text)
+            return Moment(self._start(first), self._end(last), text)
         except (ValueError, TypeError, LookupError, AttributeError):
             if text == "":
                 return None
@@ -70,6 +70,10 @@ class Clock:
 
     def _start(self, day: date) -> float:
         return datetime(day.year, day.month, day.day, tzinfo=self.zone).timestamp()
+
+    def _end(self, day: date) -> float:
+        """A day has 23 or 25 hours when the clocks change."""
+        return datetime.combine(day, _LAST_TICK.replace(fold=1), self.zone).timestamp()
 
     def day(self, moment: Moment | None) -> str | None:
         if moment is None:

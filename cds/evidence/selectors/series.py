@@ -23,6 +23,7 @@ from cds.evidence.selectors.measurement import Measurement
 from cds.evidence.selectors.oxygen import ON_AIR, ON_OXYGEN, SUPPORT, Air, breathing, support_needs
 from cds.evidence.values import Candidate, read_candidate
 from cds.evidence.windows import Window
+from cds.history.periods import Periods
 from cds.scoring import UNKNOWN, Fact, Input, Sample
 from cds.scoring import Series as SeriesInput
 from cds.scoring.series import newest_first
@@ -213,7 +214,7 @@ def in_hospital(when: Moment, encounter: str | None, evidence: Evidence) -> bool
         return named.setting in settings
     spells = evidence.once(
         in_hospital,
-        lambda: (
+        lambda: Periods(
             [
                 (each.start.earliest, each.end.latest if each.end else each.start.latest + DAY)
                 for each in evidence.encounters
@@ -222,4 +223,4 @@ def in_hospital(when: Moment, encounter: str | None, evidence: Evidence) -> bool
             + [(stay.start.earliest, stay.until) for stay in evidence.stays if stay.ongoing]
         ),
     )
-    return any(start <= when.latest and when.earliest <= end for start, end in spells)
+    return spells.may_hold(when)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from math import inf
 from urllib.parse import quote
@@ -13,8 +13,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cds.chart.pool import Gap
-from cds.chart.resource_types import RESOURCE_TYPES
-from cds.chart.terms import INPUT_SYSTEM
+from cds.chart.resource_types import REPORTS, RESOURCE_TYPES
+from cds.chart.searchsets import PAGE_SIZE
+from cds.chart.terms import INPUT_SYSTEM, recorded_as
 from cds.evidence.selectors import Need
 from cds.mapping.vocabulary import Key, Vocabulary
 
@@ -22,7 +23,7 @@ PATIENT, VISIT = "{{context.patientId}}", "{{context.encounterId}}"
 # Servers refuse URLs of much over 2,000 characters. This leaves room for a base and a long id.
 _LONGEST_CODE_LIST = 1500
 # Large pages matter most to clients that prefetch only the first.
-_FOR_PATIENT = f"?patient={PATIENT}&_count=200"
+_FOR_PATIENT = f"?patient={PATIENT}&_count={PAGE_SIZE}"
 _RESULTS, _VITALS, _MEASURES = "results", "vitals", "measures"
 _NAMES = {
     _RESULTS: "test results",
@@ -33,6 +34,7 @@ _NAMES = {
 }
 _RECENT_DAYS = 90  # a search that reaches no further is of vital signs, which may be thousands
 NEWEST_FIRST = "&_sort=-date"
+_RECORDED, _SCREENING = "recorded", "screening"
 
 
 class Search(Struct, frozen=True):
@@ -43,6 +45,10 @@ class Search(Struct, frozen=True):
     concepts: frozenset[str] | None = None  # those that it finds; None is all of its type
     days: int | None = None  # how far back a fallback query needs to go
     earlier: tuple[Search, ...] = ()  # for the few concepts of which an older value is wanted too
+    codes: tuple[str, ...] = ()  # as its template lists them
+    tokens: tuple[tuple[str, frozenset[str]], ...] = ()  # each concept, with its own codes
+    parts: tuple[Search, ...] = ()  # what to fetch in its place, if only some of it has a limit
+    optional: bool = False  # a server that does not offer it leaves no gap
 
     @property
     def is_read(self) -> bool:
@@ -60,7 +66,8 @@ class Search(Struct, frozen=True):
         return f"{query}&date=ge{since}" if since else query
 
     def gap(self, why: str, *, partial: bool, complete_since: float = inf) -> Gap:
-        return Gap(self.resource_type, self.what, why, self.concepts, partial, complete_since)
+        kind = "Observation" if self.resource_type == REPORTS.name else self.resource_type
+        return Gap(kind, self.what, why, self.concepts, partial, complete_since)
 
 
 def derive_searches(
@@ -72,14 +79,17 @@ def derive_searches(
     def by_code(kind: str, key: str, what: str, concepts: Iterable[str]) -> Iterator[Search]:
         tokens = {each: _tokens(each, vocabulary, with_systems) for each in concepts}
         for number, chunk in enumerate(_chunks(tokens.values()), 1):
-            found = frozenset(c for c, own in tokens.items() if not own.isdisjoint(chunk))
-            template = f"{kind}{_FOR_PATIENT}&code={','.join(chunk)}"
-            yield Search(key if number == 1 else f"{key}{number}", kind, what, template, found)
+            held = {c: frozenset(own).intersection(chunk) for c, own in tokens.items()}
+            found = {concept: own for concept, own in held.items() if own}
+            search = _coded(_numbered(key, number), kind, what, chunk, frozenset(found))
+            yield replace(search, tokens=tuple(found.items()))
 
     searches = [Search("patient", "Patient", "the patient", f"Patient/{PATIENT}")]
     for kind in RESOURCE_TYPES.values():
         own = [need for need in needs if need.resource_type == kind.name]
-        if own and kind.by_code:
+        if kind is REPORTS:
+            searches += _reports(needs, vocabulary, with_systems)
+        elif own and kind.by_code:
             searches += by_code(
                 kind.name, kind.key, kind.what, (c for n in own for c in n.concepts)
             )
@@ -104,12 +114,81 @@ def derive_searches(
             search = replace(search, days=days, earlier=tuple(dict.fromkeys(earlier)))
             if days and days <= _RECENT_DAYS:
                 search = replace(search, template=search.template + NEWEST_FIRST)
+            elif key != _RESULTS and not days:
+                search = replace(search, parts=_parts(search, reach))
             searches.append(search)
-    template = f"Observation{_FOR_PATIENT}&code={INPUT_SYSTEM}|"
-    searches.append(
-        Search("recorded", "Observation", "recorded inputs", template, frozenset(direct))
-    )
-    return searches
+    ours = [f"{INPUT_SYSTEM}|"]
+    return [*searches, _coded(_RECORDED, "Observation", "recorded inputs", ours, frozenset(direct))]
+
+
+def first_searches(searches: Sequence[Search], needs: Sequence[Need]) -> list[Search]:
+    """The fewest that meet some needs. Rare results and recorded inputs come by one search."""
+    types = {"Patient", *(need.resource_type for need in needs)} - {"Observation"}
+    wanted = {c for need in needs if need.resource_type == "Observation" for c in need.concepts}
+    first = [each for each in searches if each.resource_type in types and each.key != "visit"]
+    rare: dict[str, frozenset[str]] = {}
+    for search in (each for each in searches if each.resource_type == "Observation"):
+        concepts = search.concepts or frozenset()
+        if search.key == _RECORDED:
+            rare |= {each: rare.get(each, frozenset()).union(search.codes) for each in concepts}
+        elif search.key.startswith(_RESULTS):
+            for each, tokens in search.tokens:
+                if each in wanted or each.startswith(recorded_as("")):
+                    rare[each] = rare.get(each, frozenset()) | tokens
+        elif concepts & wanted:
+            first.append(search)
+    for number, chunk in enumerate(_chunks(rare.values()), 1):
+        found = frozenset(each for each, tokens in rare.items() if not tokens.isdisjoint(chunk))
+        first.append(_coded(_numbered(_SCREENING, number), "Observation", "results", chunk, found))
+    return first
+
+
+def packed(searches: Sequence[Search]) -> Iterator[tuple[Search, list[Search]]]:
+    """As few searches as will hold the codes of these dated ones, each with those that it holds."""
+    groups: list[list[Search]] = []
+    for search in searches:
+        codes = {code for each in (*groups[-1], search) for code in each.codes} if groups else ()
+        if codes and len(list(_chunks([codes]))) == 1:
+            groups[-1].append(search)
+        else:
+            groups.append([search])
+    for group in groups:
+        listed = list(dict.fromkeys(code for each in group for code in each.codes))
+        whole = _coded("", group[0].resource_type, "", listed, frozenset())
+        yield replace(whole, days=_longest([each.days for each in group])), group
+
+
+def _numbered(key: str, number: int) -> str:
+    return key if number == 1 else f"{key}{number}"
+
+
+def _coded(key: str, kind: str, what: str, codes: list[str], concepts: frozenset[str]) -> Search:
+    template = f"{kind}{_FOR_PATIENT}&code={','.join(codes)}"
+    return Search(key, kind, what, template, concepts, codes=tuple(codes))
+
+
+def _parts(search: Search, reach: Mapping[str, int | None]) -> tuple[Search, ...]:
+    """A height of any age may serve, but only a recent weight. Empty if all are wanted for ever."""
+    tokens = dict(search.tokens)
+    limited = frozenset(each for each in tokens if reach[each])
+    parts = []
+    for concepts in (frozenset(tokens) - limited, limited) if limited else ():
+        if codes := sorted({code for each in concepts for code in tokens[each]}):
+            part = _coded(search.key, search.resource_type, search.what, codes, concepts)
+            parts.append(replace(part, days=_longest([reach[each] for each in concepts])))
+    return tuple(parts)
+
+
+def _reports(needs: list[Need], vocabulary: Vocabulary, with_systems: bool) -> Iterator[Search]:
+    """Those under the code of a test's panel. They may contain its results, or date them."""
+    wanted = (c for need in needs if need.resource_type == "Observation" for c in need.concepts)
+    known = {name: vocabulary.concepts[name] for name in wanted if name in vocabulary.concepts}
+    panels = {name: each.panel for name, each in known.items() if each.panel and not each.frequent}
+    tokens = (_tokens(each, vocabulary, with_systems) for each in sorted(set(panels.values())))
+    for number, chunk in enumerate(_chunks(tokens), 1):
+        key = _numbered(REPORTS.key, number)
+        search = _coded(key, REPORTS.name, REPORTS.what, chunk, frozenset(panels))
+        yield replace(search, optional=True)
 
 
 def _among(concepts: Iterable[str], others: frozenset[str] | None) -> list[str]:
@@ -167,7 +246,7 @@ def _escape(text: str) -> str:
     return quote(re.sub(r"([\\,|$])", r"\\\1", text), safe=":/")
 
 
-def _chunks(token_sets: Iterable[set[str]]) -> Iterator[list[str]]:
+def _chunks(token_sets: Iterable[Collection[str]]) -> Iterator[list[str]]:
     chunk: list[str] = []
     length = 0
     for token in dict.fromkeys(token for tokens in token_sets for token in sorted(tokens)):

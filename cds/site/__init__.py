@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,8 +11,10 @@ from cds.assess import Assessor
 from cds.chart.times import Clock
 from cds.decision import DECISION_INPUTS
 from cds.errors import InputError, unknown_name
+from cds.fhir.screening import Screening
 from cds.mapping.loading import load_mappings
 from cds.mapping.mappings import Mappings
+from cds.mapping.searches import Search
 from cds.registry import all_instruments, all_rules, is_ours
 from cds.scoring import Rule
 from cds.site.config import Config
@@ -22,6 +25,14 @@ class Site(Struct, frozen=True):
     config: Config
     folder: Path  # paths in the configuration are relative to it
     assessor: Assessor
+
+    @property
+    def prefetch_by_hook(self) -> Mapping[str, list[Search]]:
+        """The searches that an EHR is asked to send."""
+        full = self.assessor.mappings.searches_by_hook
+        if self.config.prefetch == "full":
+            return full
+        return {hook: Screening(self.assessor, hook).searches for hook in full}
 
 
 def read_config(path: Path | None) -> Config:

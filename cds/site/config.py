@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ipaddress import ip_network
+from typing import Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from msgspec import Struct
@@ -55,6 +56,7 @@ class Config(Struct, frozen=True, kw_only=True):
     time_zone: str | None = None
     database: str = "sqlite:///cds.db"
     deadline_seconds: float = 2
+    prefetch: Literal["full", "lean"] = "full"
     clients: tuple[Client, ...] = ()
     smart: SmartApp | None = None  # for the servers of --allow-fhir, under --no-auth
     link_seconds: int = 900

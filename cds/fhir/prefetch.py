@@ -1,0 +1,61 @@
+"""What a prefetch holds, and what it lacks of each search."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from cds.chart.pool import Pool
+from cds.chart.resources import Resource
+from cds.chart.searchsets import Page, may_be_cut, next_link, shortfall
+from cds.errors import InputError
+from cds.fhir.queries import Subject
+from cds.limits import MAX_RESOURCES, TooLargeError
+from cds.mapping.searches import Search
+
+
+class Lack(Struct, frozen=True):
+    search: Search
+    page: Page | None = None  # what did come
+    link: str | None = None  # where to go on from, if the search need not be run afresh
+    problem: str | None = None  # what asking again would not mend
+
+
+def pooled(prefetch: Mapping[str, object], patient_id: str) -> Pool:
+    pool = Pool()
+    for value in prefetch.values():
+        if isinstance(value, Resource):
+            pool.add(value)
+    if sum(map(len, pool.by_type.values())) + pool.junk > MAX_RESOURCES:
+        raise TooLargeError(f"the prefetch has more than {MAX_RESOURCES:,} resources")
+    for value in [prefetch["patient"]] if "patient" in prefetch else prefetch.values():
+        page = pool.pages.get(id(value)) if "patient" in prefetch else None
+        held = page.by_type.get("Patient", []) if page else [value]
+        ids = [str(r.id) for r in held if isinstance(r, Resource) and r.resource_type == "Patient"]
+        if ids and patient_id not in ids:
+            raise InputError("the prefetched Patient is not the patient in context.patientId")
+    return pool
+
+
+def lack_of(
+    search: Search, prefetch: Mapping[str, object], pool: Pool, subject: Subject
+) -> Lack | None:
+    """None when the prefetch answers the search in full."""
+    value = prefetch.get(search.key, False)
+    if value is None:
+        return None
+    if search.is_read:
+        wanted = subject.patient_id if search.resource_type == "Patient" else subject.visit_id
+        return None if wanted is None or pool.has(search.resource_type, wanted) else Lack(search)
+    if not (page := pool.pages.get(id(value))):
+        return Lack(search)
+    link = next_link(page.bundle)
+    # A template has no dates, so its pages may hold a lifetime's readings, in any order.
+    if may_be_cut(page) or (link and (search.is_of_vital_signs or search.parts)):
+        return Lack(search, page)
+    if link:
+        return Lack(search, page, search.resource_type + link if link[0] == "?" else link)
+    if not (problem := shortfall([page])):
+        return None
+    return Lack(search, page, problem=problem) if page.matches else Lack(search)

@@ -45,7 +45,7 @@ def epic_sheet(site: Site) -> list[Section]:
             "Prefetch",
             "Type each key and query. One that is left out is fetched during the call. Print this "
             "sheet again after changing the mappings: a stale query would hide the new codes.",
-            {search.key: search.template for search in mappings.searches},
+            {search.key: search.template for search in site.prefetch_by_hook["patient-view"]},
         ),
         Section(
             "Topic codes",

@@ -29,7 +29,7 @@ def command(file: Path | None, config: Path | None, as_json: bool) -> None:
         "instruments": ", ".join(each.id for each in site.assessor.instruments) or "none",
         "mappings": f"version {mappings.version}, {len(mappings.vocabulary.concepts)} concepts",
         "changed": ", ".join([*overlay.concepts, *overlay.systems, *overlay.units]) or "nothing",
-        "prefetch": ", ".join(search.key for search in mappings.searches),
+        "prefetch": ", ".join(search.key for search in site.prefetch_by_hook["patient-view"]),
         "clients": ", ".join(each.issuer for each in site.config.clients) or "none",
         "time zone": str(site.assessor.clock.zone),
     }

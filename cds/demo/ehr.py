@@ -48,9 +48,11 @@ class LocalService:
             database=IN_MEMORY,
             deadline_seconds=_DEADLINE_SECONDS,
         )
-        self._client = create_app(options).test_client()
-        discovered = self._client.get("/cds-services").get_json()
-        self.templates: dict[str, str] = discovered["services"][0]["prefetch"]
+        app = create_app(options)
+        self._client = app.test_client()
+        # All of them, even under a lean prefetch, since a demo patient is on no server.
+        searches = app.extensions["cds"].site.assessor.mappings.searches
+        self.templates: dict[str, str] = {each.key: each.template for each in searches}
 
     def cards(self, call: Json) -> list[Json]:
         response = self._client.post(f"/cds-services/respiratory-{call['hook']}", json=call)

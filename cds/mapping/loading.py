@@ -16,6 +16,7 @@ from cds.instruments import inputs as shared_inputs
 from cds.mapping.checks import check_selectors, checked_vocabulary
 from cds.mapping.files import SHIPPED, MappingFiles
 from cds.mapping.mappings import Mappings
+from cds.mapping.needs import needs_of
 from cds.mapping.overlays import apply_overlay, order_concept
 from cds.mapping.packages import Renamed, add_package
 from cds.mapping.schema import Order, Overlay
@@ -150,16 +151,5 @@ def _needs(
     selectors: Selectors[Selector], rules: Iterable[Rule], other_inputs: Iterable[Input]
 ) -> list[Need]:
     needs = [Need("Condition"), Need("QuestionnaireResponse"), Need("ServiceRequest")]
-    waiting = [(each, rule.id) for rule in rules for each in rule.chart_inputs]
-    waiting += [(each, "") for each in other_inputs]
-    seen = set(waiting)
-    for wanted, rule_id in waiting:
-        selector = selectors.of(wanted, rule_id)
-        # A site may have given the input a code of its own.
-        own = (*selector.needs(), Need("Observation", (recorded_as(wanted.id),)))
-        needs += [each._replace(search=each.search or selector.search) for each in own]
-        used = ((selectors.inputs[name], "") for name in selector.inputs_used())
-        others = [each for each in used if each not in seen]
-        seen.update(others)
-        waiting += others
-    return needs
+    wanted = [(each, rule.id) for rule in rules for each in rule.chart_inputs]
+    return [*needs, *needs_of(selectors, [*wanted, *((each, "") for each in other_inputs)])]

@@ -5,7 +5,10 @@ from __future__ import annotations
 from datetime import UTC, datetime
 
 from cds.cards import Card, compose_cards
-from cds.fhir.fetch import Subject, assemble
+from cds.chart.pool import Pool
+from cds.evidence.evidence import Evidence
+from cds.fhir.fetch import Stages, Subject, assemble
+from cds.fhir.screening import Screening
 from cds.form.kept import add_kept_answers
 from cds.jsondata import Json
 from cds.service import metrics
@@ -28,6 +31,8 @@ class Hooks:
         self._site, self._store, self._links = site, store, links
         self._fhir = FhirAccess(deadline_seconds)
         self._writer = CardWriter(site.assessor.mappings.orders)
+        hooks = site.assessor.mappings.searches_by_hook
+        self._screenings = {hook: Screening(site.assessor, hook) for hook in hooks}
 
     def answer(self, call: HookCall, caller: Caller, pinned_at: datetime | None) -> list[Json]:
         """`pinned_at` is the evaluation time, when that is not now."""
@@ -35,6 +40,21 @@ class Hooks:
         if not context.is_clinician:
             return []
         subject = Subject(context.patient_id, context.encounter_id, pinned_at or datetime.now(UTC))
+        chart = caller.chart(call.fhir_server, context.patient_id)
+        failure = StoreError("the token could not be recorded") if caller.store_down else None
+        kept = None
+        try:
+            kept = None if failure else self._store.answers.of(chart)
+        except StoreError as error:
+            failure = error
+
+        def gather(pool: Pool) -> Evidence:
+            if kept:
+                add_kept_answers(pool, kept, subject.at.timestamp())
+            return assessor.gather(
+                subject.patient_id, pool, subject.at, subject.visit_id, live=not pinned_at
+            )
+
         with self._fhir.for_call(call, caller) as server:
             pool = assemble(
                 assessor.mappings.searches_by_hook[call.hook],
@@ -42,19 +62,11 @@ class Hooks:
                 subject,
                 call.prefetch or {},
                 server,
+                Stages(self._screenings[call.hook], gather),
             )
         for gap in pool.gaps:
             metrics.GAPS.labels(gap.resource_type).inc()
-        chart = caller.chart(call.fhir_server, context.patient_id)
-        failure = StoreError("the token could not be recorded") if caller.store_down else None
-        try:
-            if not failure:
-                add_kept_answers(pool, self._store.answers.of(chart), subject.at.timestamp())
-        except StoreError as error:
-            failure = error
-        evidence = assessor.gather(
-            subject.patient_id, pool, subject.at, subject.visit_id, live=not pinned_at
-        )
+        evidence = gather(pool)
         asking_cards = self._site.config.not_yet_informative_cards
         result = assessor.assess(evidence, call.hook, asking_cards=asking_cards)
         for each in result.failures:

@@ -61,7 +61,7 @@ def _identify(environ: WSGIEnvironment, service: Service) -> Caller:
 
 
 def add_hook_routes(app: Flask, service: Service) -> None:
-    services = discovery(service.site.assessor.mappings.searches_by_hook)
+    services = discovery(service.site.prefetch_by_hook)
 
     @app.get("/cds-services")
     def discover() -> Response:

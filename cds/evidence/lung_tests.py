@@ -68,7 +68,7 @@ def in_exacerbation(reading: Reading, when: Moment | None, evidence: Evidence) -
     """A form asks for the stable value, whenever it is filled in."""
     if reading.from_form or when is None or when.vague:
         return False
-    return evidence.exacerbations.may_hold(when)
+    return evidence.exacerbations.touch(when)
 
 
 class LungTests:

@@ -223,4 +223,4 @@ def in_hospital(when: Moment, encounter: str | None, evidence: Evidence) -> bool
             + [(stay.start.earliest, stay.until) for stay in evidence.stays if stay.ongoing]
         ),
     )
-    return spells.may_hold(when)
+    return spells.touch(when)

@@ -133,14 +133,16 @@ class _Assembly:
 
     def _waiting(self) -> list[Lack]:
         """Less what the first stage has brought anyway."""
-        found = {code for each in self._screened for code in each.codes}
-        return [
-            lack
-            for key, lack in self._lacks.items()
-            if key not in self._begun
-            and not (lack.search.is_read and self._lack(lack.search) is None)
-            and not (lack.search.codes and found.issuperset(lack.search.codes))
-        ]
+        found = {(each.resource_type, code) for each in self._screened for code in each.codes}
+
+        def has_come(search: Search) -> bool:
+            if search.is_read:
+                return self._lack(search) is None
+            wanted = {(search.resource_type, code) for code in search.codes}
+            return bool(wanted) and wanted <= found
+
+        waiting = (lack for key, lack in self._lacks.items() if key not in self._begun)
+        return [each for each in waiting if not has_come(each.search)]
 
     def _any_applies(self, stages: Stages) -> bool | None:
         covered = {concept for each in self._screened for concept in each.concepts or ()}

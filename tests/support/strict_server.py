@@ -1,0 +1,45 @@
+"""A FHIR server that also honours dates, sorting and page size, and counts what it sends."""
+
+import json
+from urllib.parse import urlencode
+
+from tests.support.fhir_server import MockFhir, page
+
+
+def _day(resource):
+    period = resource.get("effectivePeriod", {})
+    return (resource.get("effectiveDateTime") or period.get("end") or period.get("start", ""))[:10]
+
+
+class StrictFhir(MockFhir):
+    def __init__(self):
+        super().__init__()
+        self.page_size = 10**9  # it cuts its own pages, after the dates have been applied
+        self.sent, self.sizes = [], []
+
+    def serve(self, resources):
+        self.resources, self.requests, self.sent, self.sizes = resources, [], [], []
+
+    def answer_plainly(self, request):
+        query = dict(request.query)
+        start = int(query.pop("_from", ["0"])[0])
+        status, body, headers = super().answer_plainly(request._replace(query=query))
+        if body["resourceType"] == "Bundle":
+            found = _by_date([entry["resource"] for entry in body.get("entry", ())], query)
+            end = start + int(query.get("_count", ["50"])[0])
+            link = f"{self.url}/{request.path}?{urlencode({**query, '_from': end}, doseq=True)}"
+            body = page(found[start:end], link if end < len(found) else None)
+            self.sent += found[start:end]
+        self.sizes.append(len(json.dumps(body)))
+        return status, body, headers
+
+
+def _by_date(found, query):
+    for limit in query.get("date", ()):
+        if limit.startswith("ge"):
+            found = [each for each in found if _day(each) >= limit[2:]]
+        else:
+            found = [each for each in found if "" < _day(each) <= limit[2:]]
+    if "date:missing" in query:
+        found = [each for each in found if not _day(each)]
+    return sorted(found, key=_day, reverse=True) if "_sort" in query else found

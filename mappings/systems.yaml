@@ -17,7 +17,8 @@ systems:
     pattern: '[A-Z]\d\w(\.?\w{1,4})?'
     dots_optional: true
     mistaken_for: icd-10
-    look_alikes: [J43.0, J44.81, R05.4, I48.92, F17.221, F17.291]
+    # R40.21 to R40.24 record a coma score, which may be normal.
+    look_alikes: [J43.0, J44.81, R05.4, I48.92, F17.221, F17.291, R40.21, R40.22, R40.23, R40.24]
     aliases:
       - urn:oid:2.16.840.1.113883.6.90
       - http://terminology.hl7.org/CodeSystem/icd10CM

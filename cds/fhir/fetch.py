@@ -74,6 +74,7 @@ class _Assembly:
         self._deadline = monotonic() if isinstance(server, str) else server.deadline
         self._lacks = {each.search.key: each for each in self._lacking(searches)}
         self._begun: set[str] = set()
+        self._is_late = False  # the first stage overran, so there may be time for one trip only
         self._runs: list[Run] = []
         self._merged_runs: dict[str, list[Run]] = {}
         self._screened: list[Search] = []  # searches of the first stage's own, known to be whole
@@ -161,8 +162,8 @@ class _Assembly:
         afresh = [each for each in lacks if not each.link and not each.problem]
         long = {each.search.key for each in afresh if each.page}
         for query in queries_for([each.search for each in afresh], self._subject):
-            is_long = any(each.key in long for each in query.answers)
-            self._runs.append(Run(query, self._server, is_long=is_long))
+            is_urgent = self._is_late or any(each.key in long for each in query.answers)
+            self._runs.append(Run(query, self._server, is_urgent=is_urgent))
 
     def _merged(self) -> list[str]:
         """The patient's other records that can be searched."""
@@ -184,6 +185,7 @@ class _Assembly:
         """Pools the runs if all end in time or, if there is no later chance, as far as they got."""
         runs = [*self._runs, *(run for own in self._merged_runs.values() for run in own)]
         if not wait_for(runs, until) and not is_last:
+            self._is_late = True
             return False
         for run in runs:
             run.take_in(self.pool)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from itertools import islice
 from time import monotonic
 
@@ -28,10 +29,13 @@ class Run:
         server: FhirServer | str,
         *,
         after: Sequence[Page] = (),
-        is_long: bool = False,
+        is_urgent: bool = False,
     ) -> None:
-        """`after` has the pages that it goes on from. `is_long` says that it is known to page."""
-        self.query, self._is_long = query, is_long
+        """`after` has the pages that it goes on from.
+
+        With `is_urgent`, the last day is asked for at once, and not only if the query pages.
+        """
+        self.query = query
         # As of `take_in`:
         self.pages, self.problem = list(after), None if isinstance(server, str) else TOO_SLOW
         self.brought_any = self.has_last_day = self.is_taken_in = False
@@ -41,7 +45,12 @@ class Run:
         self._last_day_is_done = False
         self.status: int | None = None  # of a refusal
         self._failure: str | None = server if isinstance(server, str) else TOO_SLOW
-        self.thread = None if isinstance(server, str) else _THREADS.submit(self._run, server)
+        self._last_day = None if is_urgent else query.last_day  # while it is still to ask for
+        self.threads: list[Future[None]] = []
+        if not isinstance(server, str):
+            if is_urgent and query.last_day:
+                self.threads.append(_THREADS.submit(self._fetch_last_day, query.last_day, server))
+            self.threads.append(_THREADS.submit(self._run, server))
 
     def take_in(self, pool: Pool) -> None:
         def pooled(fetched: list[Resource]) -> list[Page]:
@@ -66,27 +75,26 @@ class Run:
             if query.is_read:
                 self._fetched.append(server.read(query.address))
             else:
-                if self._is_long:
-                    self._fetch_last_day(server)
                 for page in islice(_pages(query.address, server), 1 if query.one_page else None):
                     self._fetched.append(page)
-                    if next_link(page):
-                        self._fetch_last_day(server)
+                    if self._last_day and next_link(page):
+                        address, self._last_day = self._last_day, None
+                        self._fetch_last_day(address, server)
             self._failure = None
         except FhirError as error:
             self.status, self._failure = error.status, str(error)
 
-    def _fetch_last_day(self, server: FhirServer) -> None:
+    def _fetch_last_day(self, address: str, server: FhirServer) -> None:
         """The reading that matters must not wait behind thousands of old ones."""
-        if self.query.last_day and not self._last_day_is_done:
-            for page in _pages(self.query.last_day, server):
+        with suppress(FhirError):  # the query itself may still bring them
+            for page in _pages(address, server):
                 self._of_last_day.append(page)
             self._last_day_is_done = True
 
 
 def wait_for(runs: Iterable[Run], until: float) -> bool:
     """Whether all had ended by that time on the monotonic clock."""
-    threads: list[Future[None]] = [each.thread for each in runs if each.thread]
+    threads = [thread for each in runs for thread in each.threads]
     done, unfinished = wait(threads, timeout=max(until - monotonic(), 0))
     for each in done:
         each.result()

@@ -18,7 +18,7 @@ _NOT_OFFERED = (400, 401, 403, 404, 405, 501)
 
 
 def why_not(run: Run, lack: Lack) -> str | None:
-    if run.thread or not run.problem:
+    if run.threads or not run.problem:
         return run.problem
     return f"{'only its first page was sent' if lack.page else 'not prefetched'}, and {run.problem}"
 
@@ -45,7 +45,7 @@ def gaps_of(lacks: Mapping[str, Lack], runs: Sequence[Run], pool: Pool, now: flo
 
 
 def _wanting(run: Run, lacks: Mapping[str, Lack]) -> Iterator[Search]:
-    is_not_offered = run.thread is None or run.status in _NOT_OFFERED
+    is_not_offered = not run.threads or run.status in _NOT_OFFERED
     for search in run.query.answers:
         is_spared = search.optional and is_not_offered and not run.brought_any
         if search.key in lacks and not search.is_read and not is_spared:

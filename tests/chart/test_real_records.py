@@ -64,6 +64,12 @@ def test_only_a_recognisable_other_illness_rules_a_stay_out(system, code, admiss
     assert value_of(chart, "esex", "copd_admissions") == admissions
 
 
+def test_a_coma_score_is_not_read_as_the_coma_that_it_is_filed_under():
+    read = default_site().assessor.mappings.terms.read
+    assert "altered_mental_status" in read([Coding(ICD_10_CM, "R40.20")]).concepts
+    assert not read([Coding(ICD_10_CM, "R40.2412")]).concepts
+
+
 def test_a_code_that_a_site_removed_is_not_read_as_its_parent(site_with):
     removed = {"copd": {"remove_codes": [{"system": "icd-10-cm", "code": "J44.89"}]}}
     sites = default_site(), site_with(mappings={"concepts": removed})

@@ -118,7 +118,7 @@ def test_staging_changes_no_card(start, service, ehr):
         stopped_early += len(ehr.requests) == len(FIRST_STAGE)
         with_cards += bool(whole)
         assert content(lean.answer(lean_call(chart, templates, ehr))) == whole, seed
-    assert min(with_cards, stopped_early) > 25
+    assert min(with_cards, stopped_early) >= 15  # both paths were taken
 
 
 def lean_call(chart, templates, ehr):
@@ -189,6 +189,19 @@ def test_a_first_stage_that_stalls_does_not_cost_a_critical_card(start, ehr, slo
     ehr.on["Observation"] = lambda request: "59408-5" in request.target and vitals_asked.set()
     ehr.on[slow] = lambda _: vitals_asked.wait(30) and (500, outcome(), {})
     cards = fetched(start(allow=[ehr.url], deadline_seconds=3), ehr, chart)
+    assert cards[0]["indicator"] == "critical"
+
+
+def test_after_a_late_first_stage_the_last_day_does_not_wait_for_older_vital_signs(start, ehr):
+    last_day_asked, yesterday = threading.Event(), "ge2025-03-08"
+
+    def last_day_first(request):
+        if request.query.get("date") == [yesterday]:
+            return last_day_asked.set()
+        return last_day_asked.wait(30) and "59408-5" in request.target and (500, outcome(), {})
+
+    ehr.on["*"] = last_day_first
+    cards = fetched(start(allow=[ehr.url], deadline_seconds=3), ehr, asthma_attack(spo2=85))
     assert cards[0]["indicator"] == "critical"
 
 

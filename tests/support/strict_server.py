@@ -11,6 +11,10 @@ def _day(resource):
     return (resource.get("effectiveDateTime") or period.get("end") or period.get("start", ""))[:10]
 
 
+def _owner(resource):
+    return resource.get("subject", resource.get("patient"))["reference"].removeprefix("Patient/")
+
+
 class StrictFhir(MockFhir):
     def __init__(self):
         super().__init__()
@@ -23,9 +27,11 @@ class StrictFhir(MockFhir):
     def answer_plainly(self, request):
         query = dict(request.query)
         start = int(query.pop("_from", ["0"])[0])
-        status, body, headers = super().answer_plainly(request._replace(query=query))
+        anyones = {name: value for name, value in query.items() if name != "patient"}
+        status, body, headers = super().answer_plainly(request._replace(query=anyones))
         if body["resourceType"] == "Bundle":
-            found = _by_date([entry["resource"] for entry in body.get("entry", ())], query)
+            held = (entry["resource"] for entry in body.get("entry", ()))
+            found = _by_date([each for each in held if _owner(each) in query["patient"]], query)
             end = start + int(query.get("_count", ["50"])[0])
             link = f"{self.url}/{request.path}?{urlencode({**query, '_from': end}, doseq=True)}"
             body = page(found[start:end], link if end < len(found) else None)

@@ -18,7 +18,7 @@ ENTRY_POINTS = "airway_cds.instruments"
 @cache
 def all_rules() -> dict[str, Rule]:
     """By id. The instruments come first, in the order of the cards."""
-    from cds.advice import RULES  # `cds calc` loads only the rules that it runs
+    from cds.advice.rules import RULES  # `cds calc` loads only the rules that it runs
 
     ours = [*filter(None, map(_our_instrument, _instrument_modules())), *RULES]
     by_id = {each.id: each for each in ours}

@@ -12,6 +12,14 @@ systems:
     uri: http://www.nlm.nih.gov/research/umls/rxnorm
     pattern: '\d{1,8}'
     aliases: ["urn:oid:2.16.840.1.113883.6.88"]
+  atc:
+    uri: http://www.whocc.no/atc
+    pattern: '[A-Z]\d\d([A-Z]([A-Z](\d\d)?)?)?'
+    aliases: ["urn:oid:2.16.840.1.113883.6.73"]
+  cvx:
+    uri: http://hl7.org/fhir/sid/cvx
+    pattern: '\d{1,3}'
+    aliases: ["urn:oid:2.16.840.1.113883.12.292"]
   icd-10-cm:
     uri: http://hl7.org/fhir/sid/icd-10-cm
     pattern: '[A-Z]\d\w(\.?\w{1,4})?'

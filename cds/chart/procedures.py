@@ -19,6 +19,7 @@ class Procedure(Record, gc=False):
     start: Moment | None = None
     end: Moment | None = None
     encounter: str | None = None
+    reasons: frozenset[str] = frozenset()
 
 
 def read_procedures(resources: list[Resource], fields: Fields) -> list[Procedure]:
@@ -34,6 +35,8 @@ def _read(resource: Resource, fields: Fields) -> Procedure:
             start, procedure.end = fields.period(resource.performed_period)
             procedure.start = start or fields.clock.read(resource.performed_date_time)
             procedure.encounter = fields.encounter[bytes(resource.encounter)]
+            reasons = fields.coded_list[bytes(resource.reason_code)]
+            procedure.reasons = frozenset(name for each in reasons for name in each.concepts)
             refuse_modifiers(resource)
     except UNREADABLE as error:
         procedure.fail(error)

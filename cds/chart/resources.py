@@ -140,8 +140,24 @@ class Resource(Observation, gc=False):
     intent: Any = None
     medication_codeable_concept: Raw = _ABSENT
     medication_reference: Raw = _ABSENT
+    dosage_instruction: Raw = _ABSENT
+    dispense_request: Raw = _ABSENT
+    course_of_therapy_type: Raw = _ABSENT
 
-    # Only STU3 has these.
+    # MedicationDispense and MedicationStatement
+    when_handed_over: Any = None
+    when_prepared: Any = None
+    quantity: Raw = _ABSENT
+    days_supply: Raw = _ABSENT
+    date_asserted: Any = None
+    dosage: Raw = _ABSENT
+
+    # Immunization
+    vaccine_code: Raw = _ABSENT
+    occurrence_date_time: Any = None
+    is_subpotent: Any = None
+
+    # On a Condition, only STU3 has these.
     context: Raw = _ABSENT
     asserted_date: Any = None
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from msgspec import Struct
 
 from cds.chart.datatypes import Coding
+from cds.chart.drugs import DrugTable
 
 INPUT_SYSTEM = "urn:airway-cds:input"
 ANSWER_SYSTEM = "urn:airway-cds:answer"
@@ -45,6 +46,7 @@ class Terms:
         concepts: Mapping[tuple[str, str], frozenset[str]],
         aliases: Mapping[str, str],
         vetoes: Mapping[str, frozenset[str]],
+        drugs: DrugTable,
         nested: Collection[str] = (),
         shapes: Mapping[str, str] | None = None,
     ) -> None:
@@ -59,6 +61,7 @@ class Terms:
         self._vetoes = vetoes
         self._nested = nested
         self._shapes = {uri: re.compile(shape) for uri, shape in (shapes or {}).items()}
+        self.drugs = drugs
 
     def standard(self, coding: Coding) -> str | None:
         """The URI of the standard system that a coding is in."""

@@ -13,8 +13,9 @@ from operator import itemgetter
 
 from cds.chart.chart import Chart
 from cds.chart.conditions import Condition
+from cds.chart.drugs import COURSE
 from cds.chart.encounters import WARD, CareSetting, Encounter, ListedDiagnosis, Role
-from cds.chart.medications import Drugs, Prescription
+from cds.chart.medications import DrugRecord, Drugs
 from cds.chart.resource_types import PRESCRIPTIONS
 from cds.chart.resources import UNREADABLE
 from cds.chart.terms import UNCODED, Coded
@@ -26,7 +27,6 @@ FUTURE = "dated after the evaluation time"
 _STALE_STAY, _STALE_VISIT = 90 * DAY, 3 * DAY
 _CLOCKS_DIFFER = 300
 DISEASES = ("asthma", "copd")
-COURSE = "exacerbation_course"  # the concept of the drugs that treat one
 _POINTS_AT_IT = ListedDiagnosis(Role.SECONDARY, None)
 
 
@@ -179,11 +179,11 @@ class Timeline:
         """Those with one of these concepts as a reason or diagnosis."""
         return [e for concept in concepts for e in self._encounters_by_concept.get(concept, ())]
 
-    def written_at(self, order: Prescription) -> Moment | None:
+    def written_at(self, order: DrugRecord) -> Moment | None:
         visit = None if order.written else self.encounter(order.encounter)
         return visit.start if visit else order.written
 
-    def prescribed_for(self, order: Prescription) -> tuple[list[Coded], bool]:
+    def prescribed_for(self, order: DrugRecord) -> tuple[list[Coded], bool]:
         """Its reasons, and whether those are all of them. May raise any of UNREADABLE."""
         stated, targets = order.reasons(self.chart.fields)
         named = (ref for ref in dict.fromkeys(targets) if ref and ref.startswith("Condition/"))
@@ -200,8 +200,7 @@ class Timeline:
                 continue
             with suppress(*UNREADABLE):
                 when = self.written_at(order)
-                drug = drugs.concepts(order.resource) or ()
-                if COURSE in drug and when and not self.is_future(when):
+                if COURSE in drugs.of(order.resource).classes and when and not self.is_future(when):
                     for concept in {c for e in self.prescribed_for(order)[0] for c in e.concepts}:
                         found[concept].append((order.ref, when))
         return found

@@ -6,7 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from cds.chart.drugs import DrugTable
 from cds.chart.terms import Terms
+from cds.mapping.files import DRUG_TABLE
 from cds.mapping.schema import Code, Concept, System
 
 Key = tuple[str, str]  # system URI, code
@@ -17,6 +19,7 @@ class Vocabulary:
         self.systems, self.concepts = systems, concepts
         self.aliases = {a: each.uri for each in systems.values() for a in (each.uri, *each.aliases)}
         self.local_aliases: dict[str, str] = {}
+        self.drugs = DrugTable(DRUG_TABLE, {name: each.uri for name, each in systems.items()})
         self._by_uri = {system.uri: system for system in systems.values()}
         self._own: defaultdict[str, set[Key]] = defaultdict(set)
         self._removed: defaultdict[str, set[Key]] = defaultdict(set)
@@ -78,6 +81,7 @@ class Vocabulary:
             {key: frozenset(found) for key, found in index.items()},
             self.aliases,
             {name: frozenset(found) for name, found in vetoes.items()},
+            self.drugs,
             {each.uri for each in self.systems.values() if each.dots_optional},
             {each.uri: each.pattern for each in self.systems.values()},
         )

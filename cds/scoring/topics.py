@@ -42,5 +42,7 @@ Topic.PRESCHOOL_WHEEZE = Topic("Preschool wheeze", place=3)
 Topic.ASTHMA_CONTROL = Topic("Asthma control", place=4)
 Topic.STABLE_COPD = Topic("COPD", "stable-copd", place=5)
 Topic.LUNG_FUNCTION = Topic("Lung function", place=6)
+# For the card about the orders that are being signed.
+PRESCRIBING = Topic("Prescribing", place=7)
 # For the card that only says what could not be checked.
 CHART_GAPS = Topic("Chart gaps", place=1000)

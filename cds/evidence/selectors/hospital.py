@@ -7,6 +7,7 @@ from math import inf
 
 from msgspec.structs import replace
 
+from cds.chart.drugs import COURSE
 from cds.chart.encounters import CareSetting
 from cds.chart.pool import Gap
 from cds.chart.terms import recorded_as
@@ -29,7 +30,7 @@ from cds.evidence.selectors.history import usable_conditions
 from cds.evidence.windows import Window
 from cds.history.reasons import SYMPTOM, Cause
 from cds.history.stays import Event, Stay, count_episodes
-from cds.history.timeline import COURSE, FUTURE
+from cds.history.timeline import FUTURE
 from cds.scoring import Fact, Flag, Input, Number, Span, at_least
 
 _ANSWER_COVERS_GAPS = 30 * DAY

@@ -53,4 +53,6 @@ def _form_label(card: Card) -> str | None:
     if card.bedside_questions:
         return "Enter vital signs"
     facts = (fact for advice in card.advice for fact in advice.facts.values())
-    return "Review or correct the answers" if any(fact.from_a_form for fact in facts) else None
+    if any(fact.from_a_form for fact in facts):
+        return "Review or correct the answers"
+    return "Correct the inhalers" if card.correctable else None

@@ -1,30 +1,36 @@
-"""Prescriptions. A drug may be coded in the order, contained in it, or a resource of its own."""
+"""Orders, drafts, dispenses and statements. A drug may be coded in one, or referred to by it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Raw
+from msgspec.structs import replace
 
-from cds.chart.datatypes import read_concept, read_reference, read_references
-from cds.chart.fields import Fields, Record, refuse_modifiers
+from cds.chart.datatypes import read_concept, read_period, read_reference, read_references
+from cds.chart.directions import route_of
+from cds.chart.drugs import Drug
+from cds.chart.fields import NO_PATIENT, Fields, Record, refuse_modifiers
 from cds.chart.pool import Pool
-from cds.chart.resources import UNREADABLE, Resource, decode_resources, present
-from cds.chart.terms import Coded
+from cds.chart.resources import UNREADABLE, Entry, Resource, decode_resources, present
+from cds.chart.terms import Coded, Terms
 from cds.chart.times import DAY, Clock, Moment
 
-RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
+ORDER, DISPENSE, STATEMENT = "MedicationRequest", "MedicationDispense", "MedicationStatement"
+DRAFT = "DraftOrder"  # the orders being signed are pooled under this, apart from the chart's
 _RECENT = 400 * DAY
 _MOST_READS = 50  # any more stay unidentified, which widens a count
+_LONGEST_REMEMBERED = 4000
 _ADDRESS = re.compile(r"Medication/\w[\w.-]*", re.A)
 _VOID = {"entered-in-error": "entered in error", "cancelled": "cancelled", "draft": "only a draft"}
+_NOT_BEING_STARTED = ("entered-in-error", "cancelled", "stopped", "on-hold", "completed")
 
 
-class Prescription(Record, gc=False):
+class DrugRecord(Record, gc=False):
     """Its status says nothing of when it was taken: orders stay active for decades."""
 
     resource: Resource
@@ -38,40 +44,110 @@ class Prescription(Record, gc=False):
         return coded, [fields.pool.resolve(each, "Condition") for each in targets]
 
 
-def read_prescriptions(resources: list[Resource], fields: Fields) -> list[Prescription]:
+def read_drug_records(resources: list[Resource], fields: Fields) -> list[DrugRecord]:
     return [_read(each, fields) for each in resources]
 
 
-def _read(request: Resource, fields: Fields) -> Prescription:
-    void = _VOID.get(str(request.status))
-    if request.do_not_perform in (True, "true") or request.intent == "proposal":
+def as_drafts(orders: Resource) -> Resource | None:
+    """A hook's `draftOrders`, ready to be pooled. None when no drug is being ordered."""
+    pool = Pool()
+    pool.add(orders)
+    drafts = [
+        replace(each, resource_type=DRAFT)
+        for each in pool.by_type.get(ORDER, ())
+        if each.status not in _NOT_BEING_STARTED and each.do_not_perform not in (True, "true")
+    ]
+    urls = {id(resource): url for url, resource in pool.urls.items()}
+    drugs = [Entry(urls.get(id(each)), each) for each in pool.by_type.get("Medication", ())]
+    entries = [*(Entry(resource=each) for each in drafts), *drugs]
+    return Resource(resource_type="Bundle", entry=[*entries]) if drafts else None
+
+
+def may_be_among(drafts: Resource, classes: Collection[str], terms: Terms) -> bool:
+    """Told without the chart, so a drug that is only referred to may be anything."""
+    pool = Pool()
+    pool.add(drafts)
+    for each in pool.by_type[DRAFT]:
+        if present(each.medication_reference):
+            return True
+        with suppress(*UNREADABLE):
+            drug = identify(bytes(each.medication_codeable_concept), "", terms)
+            if not (drug.classes | drug.undecided).isdisjoint(classes):
+                return True
+    return False
+
+
+def read_drafts(fields: Fields) -> list[DrugRecord]:
+    """The hook says whose they are, so one that names no patient is used."""
+    drafts = []
+    for each in fields.pool.by_type.get(DRAFT, ()):
+        draft = DrugRecord(replace(each, resource_type=ORDER).ref, None, False, each)
+        if (whose := fields.whose(each)) not in (None, NO_PATIENT):
+            draft.problem = whose
+        drafts.append(draft)
+    return drafts
+
+
+def _read(resource: Resource, fields: Fields) -> DrugRecord:
+    void = _VOID.get(str(resource.status))
+    if resource.do_not_perform in (True, "true") or resource.intent == "proposal":
         void = "not an order to take it"
-    prescription = Prescription(request.ref, void, False, request)
-    if whose := fields.whose(request):
-        prescription.disown(whose)
+    record = DrugRecord(resource.ref, void, False, resource)
+    if whose := fields.whose(resource):
+        record.disown(whose)
     try:
-        prescription.written = fields.clock.read(request.authored_on)
-        prescription.encounter = fields.encounter[bytes(request.encounter)]
-        refuse_modifiers(request)
+        record.written = fields.clock.read(_date_of(resource))
+        record.encounter = fields.encounter[bytes(resource.encounter or resource.context)]
+        refuse_modifiers(resource)
     except UNREADABLE as error:
-        prescription.fail(error)
-    return prescription
+        record.fail(error)
+    return record
+
+
+def _date_of(resource: Resource) -> object:
+    if resource.resource_type == STATEMENT:
+        period = read_period(resource.effective_period)
+        return resource.date_asserted or resource.effective_date_time or period.end or period.start
+    return resource.authored_on or resource.when_handed_over or resource.when_prepared
 
 
 def absent_medications(pool: Pool, at: datetime) -> list[str]:
-    """The Medications that recent orders refer to and the pool lacks, as addresses to read."""
+    """The Medications that the pool lacks, as addresses to read. Those that matter most first."""
     held = {each.ref for each in pool.by_type.get("Medication", ())}
-    absent = set()
-    for request in pool.by_type.get("MedicationRequest", ()):
+    wanted = dict.fromkeys(ref for _, ref in sorted(_referred_to(pool, at.timestamp() - _RECENT)))
+    return [ref for ref in wanted if ref not in held and _ADDRESS.fullmatch(ref)][:_MOST_READS]
+
+
+def _referred_to(pool: Pool, since: float) -> Iterator[tuple[int, str]]:
+    """By a draft, then by an active record however old, then by a recent one."""
+    clock = Clock()
+    kinds = (DRAFT, ORDER, DISPENSE, STATEMENT)
+    for each in (each for kind in kinds for each in pool.by_type.get(kind, ())):
+        if not each.medication_reference:
+            continue
         with suppress(*UNREADABLE):
-            written = Clock().read(request.authored_on)
-            if written is None or written.latest >= at.timestamp() - _RECENT:
-                absent.add(pool.resolve(read_reference(request.medication_reference), "Medication"))
-    return sorted(ref for ref in absent - held if ref and _ADDRESS.fullmatch(ref))[:_MOST_READS]
+            rank = 0 if each.resource_type == DRAFT else 1 if each.status == "active" else 2
+            written = clock.read(_date_of(each)) if rank == 2 else None
+            if written is None or written.latest >= since:
+                ref = pool.resolve(read_reference(each.medication_reference), "Medication")
+                yield rank, ref or ""
+
+
+def identify(code: bytes, route: str, terms: Terms) -> Drug:
+    """From a CodeableConcept. A site's own classes for it are added. May raise UNREADABLE."""
+    codings = [each for each in read_concept(Raw(code)).coding or () if each.code is not None]
+    keys = ((terms.standard(each) or "", str(each.code).strip()) for each in codings)
+    drug = terms.drugs.identify(keys, route)
+    if own := terms.read(codings).concepts:
+        return Drug(drug.ingredients, drug.classes | own, frozenset(), drug.doses)
+    return drug
+
+
+_remembered = lru_cache(4096)(identify)
 
 
 class Drugs:
-    """Tells which drug an order names."""
+    """Tells which drug a record names."""
 
     def __init__(self, fields: Fields) -> None:
         self._fields = fields
@@ -84,20 +160,20 @@ class Drugs:
             codes[each.ref] = each.code if codes.get(each.ref, each.code) == each.code else Raw()
         return codes
 
-    def concepts(self, request: Resource) -> frozenset[str] | None:
-        """Empty for an unlisted drug, and None for an unidentified one. May raise UNREADABLE."""
-        code = self._code(request)
-        if concepts := self._fields.coded[bytes(code)].concepts:
-            return concepts
-        # The mappings list drugs in RxNorm only, so a code of another system rules out none.
-        systems = map(self._fields.terms.standard, read_concept(code).coding or ())
-        return frozenset() if RXNORM in systems else None
+    def of(self, resource: Resource) -> Drug:
+        """May raise any of UNREADABLE."""
+        code, terms = bytes(self.code(resource)), self._fields.terms
+        tell = _remembered if len(code) < _LONGEST_REMEMBERED else identify
+        drug = tell(code, "", terms)
+        if drug.undecided and (route := route_of(resource, self._fields)):
+            return tell(code, route, terms)
+        return drug
 
-    def _code(self, request: Resource) -> Raw:
-        if not present(request.medication_reference):
-            return request.medication_codeable_concept
-        ref = self._fields.pool.resolve(read_reference(request.medication_reference), "Medication")
-        for inner in (request.contained and decode_resources(request.contained)) or ():
+    def code(self, resource: Resource) -> Raw:
+        if not present(resource.medication_reference):
+            return resource.medication_codeable_concept
+        ref = self._fields.pool.resolve(read_reference(resource.medication_reference), "Medication")
+        for inner in (resource.contained and decode_resources(resource.contained)) or ():
             if ref == f"#{inner.id}":
                 return inner.code
         return self._codes.get(ref or "", Raw())

@@ -14,7 +14,8 @@ from msgspec import Struct
 from cds.chart.conditions import read_conditions
 from cds.chart.encounters import read_encounters
 from cds.chart.fields import Fields
-from cds.chart.medications import read_prescriptions
+from cds.chart.immunizations import read_immunizations
+from cds.chart.medications import read_drug_records
 from cds.chart.orders import read_open_orders
 from cds.chart.procedures import read_procedures
 from cds.chart.readings import index_answers, index_observations, index_reports
@@ -52,10 +53,17 @@ RELATIVES = ResourceType(
 ANSWERS = ResourceType("QuestionnaireResponse", "answers", "earlier answers", index_answers)
 OPEN_ORDERS = ResourceType("ServiceRequest", "orders", "the open orders", read_open_orders)
 PRESCRIPTIONS = ResourceType(
-    "MedicationRequest", "medications", "the prescriptions", read_prescriptions
+    "MedicationRequest", "medications", "the prescriptions", read_drug_records
 )
 PROCEDURES = ResourceType(
     "Procedure", "procedures", "the procedures", read_procedures, by_code=True
+)
+DISPENSES = ResourceType("MedicationDispense", "dispenses", "the dispenses", read_drug_records)
+STATEMENTS = ResourceType(
+    "MedicationStatement", "statements", "the reported medicines", read_drug_records
+)
+IMMUNIZATIONS = ResourceType(
+    "Immunization", "immunizations", "the vaccines", read_immunizations, "patient"
 )
 
 # These belong to no patient. A chart holds those that its resources refer to.

@@ -55,7 +55,9 @@ def apply_overlay(
         for concept in concepts:
             vocabulary.add(concept, map(vocabulary.key, (*listed, *changes.add_codes)))
         for key in map(vocabulary.key, changes.remove_codes):
-            if not any(key in vocabulary.codes(concept) for concept in concepts):
+            if vocabulary.drugs.has(key, name):
+                vocabulary.drugs.remove(key)
+            elif not any(key in vocabulary.codes(concept) for concept in concepts):
                 raise refuse(f"concepts.{name}.remove_codes", f"{key[1]!r} is not one of its codes")
             for concept in concepts:
                 vocabulary.remove(concept, key)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from cds.scoring.products import Product
 from cds.scoring.spans import Span
 
 # A Span or a set of options is a bounded value: the truth is somewhere inside it.
@@ -50,6 +51,7 @@ class Fact(Struct, frozen=True, gc=False, omit_defaults=True):
     outweighs: Fact | None = None  # an answer that gave less than the chart shows
     series: tuple[Sample, ...] = ()  # the newest first
     set_aside: tuple[SetAside, ...] = ()
+    products: tuple[Product, ...] = ()  # of a regimen
 
     @property
     def recorded(self) -> bool:

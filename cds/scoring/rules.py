@@ -18,6 +18,8 @@ from cds.scoring.spans import Span
 from cds.scoring.topics import Topic
 
 VISIT_HOOKS = ("patient-view", "encounter-start", "encounter-discharge")
+ORDER_SIGN = "order-sign"
+ALL_HOOKS = (*VISIT_HOOKS, ORDER_SIGN)
 
 
 class Rule:
@@ -67,8 +69,8 @@ class Rule:
 
     def mistakes(self) -> Iterator[str]:
         """What is wrong with its definition."""
-        if unknown := set(self.hooks) - set(VISIT_HOOKS):
-            yield f"it names the hook {min(unknown)!r}; choose from {', '.join(VISIT_HOOKS)}"
+        if unknown := set(self.hooks) - set(ALL_HOOKS):
+            yield f"it names the hook {min(unknown)!r}; choose from {', '.join(ALL_HOOKS)}"
 
 
 class Advice(Struct, frozen=True, kw_only=True):

@@ -62,6 +62,45 @@ concepts:
         "10692761000119107": Asthma-chronic obstructive pulmonary disease overlap syndrome (disorder)
         "405944004": Asthmatic bronchitis (disorder)
         "195949008": Chronic asthmatic bronchitis (disorder)
+        "10675591000119109": Severe persistent allergic asthma controlled
+        "10675631000119109": Severe persistent asthma controlled co-occurrent with allergic rhinitis
+        "10675671000119107": Severe persistent allergic asthma uncontrolled
+        "10675711000119106": Severe persistent asthma uncontrolled co-occurrent with allergic rhinitis (disorder)
+        "10676031000119106": Mild persistent allergic asthma controlled (finding)
+        "10676071000119109": Mild persistent asthma controlled
+        "10676111000119102": Mild persistent asthma controlled co-occurrent with allergic rhinitis (disorder)
+        "10676151000119101": Mild persistent allergic asthma uncontrolled
+        "10676191000119106": Mild persistent asthma uncontrolled (finding)
+        "10676231000119102": Mild persistent asthma uncontrolled co-occurrent with allergic rhinitis (disorder)
+        "10676351000119103": Moderate persistent asthma controlled
+        "10676551000119105": Moderate persistent allergic asthma controlled
+        "10676591000119100": Moderate persistent controlled asthma co-occurrent with allergic rhinitis (disorder)
+        "10676631000119100": Moderate persistent allergic asthma uncontrolled (finding)
+        "10676671000119102": Moderate persistent asthma uncontrolled co-occurrent with allergic rhinitis (disorder)
+        "10676711000119103": Moderate persistent asthma uncontrolled
+        "10742121000119104": Asthma in mother complicating childbirth (disorder)
+        "1103911000000103": Severe asthma with fungal sensitisation
+        "11641008": Millers' asthma (disorder)
+        "1290026000": Uncontrolled asthma (disorder)
+        "16055311000119107": Inhaled steroid-dependent asthma (disorder)
+        "170646009": Severe asthma (procedure)
+        "18041002": Printers' asthma (disorder)
+        "19849005": Meat-wrappers' asthma (disorder)
+        "233687002": Colophony asthma (disorder)
+        "233688007": Sulfite-induced asthma (disorder)
+        "2360001000004109": Steroid dependent asthma (disorder)
+        "30352005": Allergic-infective asthma
+        "34015007": Bakers' asthma (disorder)
+        "404804003": Platinum asthma (disorder)
+        "404806001": Cheese-makers' asthma (disorder)
+        "404808000": Isocyanate induced asthma (disorder)
+        "41553006": Detergent asthma (disorder)
+        "418395004": Tea-makers' asthma (disorder)
+        "5281000124103": Persistent asthma (disorder)
+        "56968009": Asthma caused by wood dust (disorder)
+        "72301000119103": Asthma in pregnancy (disorder)
+        "901000119100": Persistent asthma, well controlled (disorder)
+        "92807009": Chemical-induced asthma (disorder)
       icd-10-cm:
         "J45": Asthma
         "J45.2": Mild intermittent asthma
@@ -93,6 +132,13 @@ concepts:
         "493.90": Asthma, unspecified type, unspecified
         "493.81": Exercise induced bronchospasm
         "493.20": Chronic obstructive asthma, unspecified
+        "493.2": Chronic obstructive asthma
+
+  # Past asthma, and no diagnosis of it now.
+  asthma_resolved:
+    codes:
+      snomed:
+        "162660004": Asthma resolved
 
   asthma_exacerbation:
     hints: [asthma exacerbation, asthma attack, status asthmaticus, acute asthma]
@@ -140,6 +186,17 @@ concepts:
         "1064811000000103": Moderate acute exacerbation of asthma (disorder)
         "1064821000000109": Life threatening acute exacerbation of asthma (disorder)
         "183478001": Emergency hospital admission for asthma (procedure)
+        "10675471000119109": Acute severe exacerbation of severe persistent allergic asthma (disorder)
+        "10675551000119104": Acute severe exacerbation of severe persistent asthma co-occurrent with allergic rhinitis (disorder)
+        "10675911000119109": Acute severe exacerbation of mild persistent allergic asthma (disorder)
+        "10675991000119100": Acute severe exacerbation of mild persistent allergic asthma co-occurrent with allergic rhinitis (disorder)
+        "10676431000119103": Acute severe exacerbation of moderate persistent allergic asthma (disorder)
+        "10676511000119109": Acute severe exacerbation of moderate persistent asthma co-occurrent with allergic rhinitis (disorder)
+        "1086701000000102": Life threatening acute exacerbation of allergic asthma
+        "1086711000000100": Life threatening acute exacerbation of intrinsic asthma
+        "195978009": Exacerbation of asthma (disorder)
+        "195980003": "(Severe asthma attack) or (status asthmaticus NOS) (disorder)"
+        "735587000": Acute severe exacerbation of asthma co-occurrent and due to allergic asthma
       icd-10-cm:
         "J45.21": Mild intermittent asthma with (acute) exacerbation
         "J45.22": Mild intermittent asthma with status asthmaticus

@@ -18,6 +18,20 @@ concepts:
         "16846004": Obstructive emphysema (disorder)
         "195957006": Chronic bullous emphysema (disorder)
         "10692761000119107": Asthma-chronic obstructive pulmonary disease overlap syndrome (disorder)
+        "1010333003": Emphysema of left lung (disorder)
+        "1010334009": Emphysema of right lung (disorder)
+        "16003001": Giant bullous emphysema (disorder)
+        "195958001": Segmental bullous emphysema (disorder)
+        "195959009": Zonal bullous emphysema (disorder)
+        "196026004": Chronic emphysema caused by chemical fumes (disorder)
+        "233674008": Pulmonary emphysema in alpha-1 primary immunodeficiency deficiency (disorder)
+        "233675009": Toxic emphysema (disorder)
+        "23958009": Vanishing lung (disorder)
+        "266355005": Bullous emphysema with collapse (disorder)
+        "31898008": Paraseptal emphysema (disorder)
+        "66110007": Chronic diffuse emphysema caused by inhalation of chemical fumes AND/OR vapors
+        "708030004": Pulmonary emphysema co-occurrent with fibrosis of lung (disorder)
+        "836477007": Chronic emphysema caused by vapor (disorder)
       icd-10-cm:
         "J44": Other chronic obstructive pulmonary disease
         "J44.8": Other specified chronic obstructive pulmonary disease
@@ -41,6 +55,8 @@ concepts:
         "491.20": Obstructive chronic bronchitis without exacerbation
         "496": Chronic airway obstruction, not elsewhere classified
         "492.8": Other emphysema
+        "491.2": Obstructive chronic bronchitis
+        "492": Emphysema
 
   copd_exacerbation:
     hints: [copd exacerbation, copd flare, aecopd]
@@ -85,6 +101,14 @@ concepts:
         "491.1": Mucopurulent chronic bronchitis
         "491.8": Other chronic bronchitis
         "491.9": Unspecified chronic bronchitis
+        "491": Chronic bronchitis
       snomed:
         "63480004": Chronic bronchitis (disorder)
         "61937009": Simple chronic bronchitis (disorder)
+        "195953005": Mixed simple and mucopurulent chronic bronchitis (disorder)
+        "360470001": Chronic mucus hypersecretion
+        "52571006": Chronic tracheobronchitis (disorder)
+        "74417001": Mucopurulent chronic bronchitis (disorder)
+        "785736001": Chronic bronchitis co-occurrent with wheeze (disorder)
+        "84409004": Fetid chronic bronchitis (disorder)
+        "89549007": Catarrhal bronchitis (disorder)

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from math import inf
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from cds.chart.medications import Drugs, Prescription
+from cds.chart.drugs import UNIDENTIFIED
+from cds.chart.medications import DISPENSE, ORDER, STATEMENT, DrugRecord, Drugs
 from cds.chart.resource_types import PRESCRIPTIONS
 from cds.chart.resources import UNREADABLE
-from cds.chart.times import ANY_TIME, DAY, Moment
+from cds.chart.times import ANY_TIME, DAY
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.base import Need, newer, with_gaps
-from cds.evidence.selectors.history import usable_conditions
 from cds.evidence.selectors.hospital import (
     NO_STAY,
     Count,
@@ -23,25 +22,19 @@ from cds.evidence.selectors.hospital import (
     hospital_needs,
     merge_count,
 )
+from cds.evidence.selectors.medicines import drug_needs
+from cds.evidence.selectors.signs import Sign, count_apart, diagnoses, prescribed_cause
+from cds.evidence.selectors.steroids import courses_of
 from cds.evidence.values import read_candidate
 from cds.evidence.windows import Window
-from cds.history.exacerbations import LONGEST_EXACERBATION
-from cds.history.reasons import SYMPTOM, Cause, has
-from cds.history.stays import Event, count_episodes
+from cds.history.periods import Periods
+from cds.history.reasons import Cause
+from cds.history.stays import count_episodes
 from cds.scoring import UNKNOWN, Fact, Input, Span, at_least
+from cds.scoring.products import INJECTED_ANTIBIOTIC, INJECTED_STEROID
 
-_UNLISTED = frozenset[str]()
+_INJECTED = (INJECTED_STEROID, INJECTED_ANTIBIOTIC)
 NO_COURSE = "a steroid or antibiotic was given"
-
-
-class Sign(Struct, frozen=True):
-    """A record that points to an exacerbation."""
-
-    ref: str
-    when: Moment
-    encounter: str | None
-    doubt: str = ""  # why it may have been something else
-    treated: bool = False
 
 
 class ModerateExacerbations(Count, frozen=True, kw_only=True):
@@ -60,7 +53,7 @@ class ModerateExacerbations(Count, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return [
             *hospital_needs(self.disease, self.exacerbation, *self.chest),
-            Need("MedicationRequest", tuple(self.drugs)),
+            *drug_needs(*self.drugs),
             Need("Observation", self.reported, self.within),
         ]
 
@@ -88,10 +81,8 @@ class ModerateExacerbations(Count, frozen=True, kw_only=True):
     def _count(self, picker: Picker) -> Fact:
         evidence, since = picker.evidence, picker.evidence.start_of(self.within)
         apart = self.same_episode_days * DAY
-        found = (*self._diagnoses(picker, since), *self._courses(picker, since))
-        signs = [sign for each in found if (sign := self._outside_stays(each, picker))]
-        events = [Event(each.when, each.when.latest, not each.doubt) for each in signs]
-        fewest, most = count_episodes(events, since, apart)
+        signs = self.signs(picker)
+        fewest, most = count_episodes([each.event for each in signs], since, apart)
         used = [each for each in signs if each.when.latest >= since]
         if most:
             most = max(most, _most_episodes(used, apart))
@@ -108,27 +99,16 @@ class ModerateExacerbations(Count, frozen=True, kw_only=True):
         )
         return with_gaps(fact, gaps)
 
-    def _diagnoses(self, picker: Picker, since: float) -> Iterator[Sign]:
-        evidence = picker.evidence
-        conditions = list(usable_conditions(picker, [self.exacerbation]))
-        dated = {each.ref: when for each in conditions if (when := evidence.date_of(each))}
-        cited = set()
-        for visit in evidence.encounters_for(self.exacerbation):
-            when = visit.start or visit.end or ANY_TIME
-            targets = {each.target for each in visit.diagnoses if isinstance(each.target, str)}
-            cited |= targets
-            own = {each.ref for each in conditions if each.encounter == visit.ref} & dated.keys()
-            # A visit and its diagnosis are one record, unless that dates from another episode.
-            lately = max(since, when.earliest - LONGEST_EXACERBATION)
-            recent = {ref for ref, onset in dated.items() if onset.latest >= lately}
-            if own.isdisjoint(recent):
-                stated = own or self.exacerbation in visit.concepts
-                follows = not targets.isdisjoint(recent if stated else dated)
-                doubt = "a visit may have been a follow-up" if follows else ""
-                yield Sign(visit.ref, when, visit.ref, doubt)
-        for each in conditions:
-            if each.ref in dated or each.ref not in cited:
-                yield Sign(each.ref, dated.get(each.ref, ANY_TIME), each.encounter)
+    def signs(self, picker: Picker) -> list[Sign]:
+        """Those outside the admissions."""
+        since = picker.evidence.start_of(self.within)
+        found = (
+            *diagnoses(picker, self.exacerbation, since),
+            *self._courses(picker, since),
+            *self._unordered_courses(picker.evidence, since),
+        )
+        stays = _Stays(self, picker)
+        return [sign for each in found if (sign := stays.outside(each))]
 
     def _courses(self, picker: Picker, since: float) -> Iterator[Sign]:
         evidence, drugs = picker.evidence, Drugs(picker.evidence.chart.fields)
@@ -139,58 +119,73 @@ class ModerateExacerbations(Count, frozen=True, kw_only=True):
             if order.problem and not order.unreadable:
                 picker.set_aside(order.ref, order.problem)
                 continue
-            concepts = None
+            drug = UNIDENTIFIED
             try:
-                concepts = None if order.unreadable else drugs.concepts(order.resource)
-                if concepts and concepts.isdisjoint(self.drugs):
+                drug = drug if order.unreadable else drugs.of(order.resource)
+                if drug.classes and drug.classes.isdisjoint((*self.drugs, *_INJECTED)):
                     continue
                 cause = Cause.UNCLEAR if order.unreadable else self._cause(order, evidence)
             except UNREADABLE:
                 cause = Cause.UNCLEAR
-            if concepts == _UNLISTED:
+            name = next((name for each, name in self.drugs.items() if each in drug.classes), None)
+            if drug.identified and not name:
                 if cause is Cause.EXACERBATION:
                     yield Sign(order.ref, when, order.encounter, "an unlisted drug may be a course")
             elif cause is Cause.OTHER:
                 picker.set_aside(order.ref, "prescribed for something else")
-            elif concepts is None:
+            elif not name:
                 yield Sign(order.ref, when, order.encounter, "a drug cannot be identified")
             else:
-                name = next(name for concept, name in self.drugs.items() if concept in concepts)
-                doubt = (
-                    ""
-                    if cause is Cause.EXACERBATION
-                    else f"{name} may have been for something else"
-                )
+                sure = cause is Cause.EXACERBATION
+                doubt = "" if sure else f"{name} may have been for something else"
                 yield Sign(order.ref, when, order.encounter, doubt, treated=True)
 
-    def _cause(self, order: Prescription, evidence: Evidence) -> Cause:
-        reasons, all_known = evidence.prescribed_for(order)
-        if has(reasons, self.exacerbation):
-            return Cause.EXACERBATION
-        nearby = (self.disease, SYMPTOM, *self.chest)
-        elsewhere = [each.understood and each.concepts.isdisjoint(nearby) for each in reasons]
-        return Cause.OTHER if reasons and all_known and all(elsewhere) else Cause.UNCLEAR
+    def _unordered_courses(self, evidence: Evidence, since: float) -> Iterator[Sign]:
+        """Dispenses and statements, less those that an order on the chart accounts for."""
+        if not any(map(evidence.chart.pool.by_type.get, (DISPENSE, STATEMENT))):
+            return
+        found = courses_of(evidence, self.drugs, [self.exacerbation], (self.disease, *self.chest))
+        for use, cause in found:
+            when = use.began or ANY_TIME
+            if use.kind != ORDER and when.latest >= since:
+                sure = cause is Cause.EXACERBATION
+                doubt = "" if sure else "a course may have been for something else"
+                yield Sign(use.record.ref, when, use.record.encounter, doubt, treated=True)
 
-    def _outside_stays(self, sign: Sign, picker: Picker) -> Sign | None:
-        """None when it belongs to an admission that is certainly counted."""
+    def _cause(self, order: DrugRecord, evidence: Evidence) -> Cause:
+        return prescribed_cause(order, evidence, (self.exacerbation,), (self.disease, *self.chest))
+
+
+class _Stays:
+    """The stays that may be for the disease, indexed so that no sign is held against them all."""
+
+    def __init__(self, selector: ModerateExacerbations, picker: Picker) -> None:
+        self._picker = picker
+        self._before = selector.same_episode_days * DAY
+        self._after = selector.after_stay_days * DAY
+        self._linked: dict[str | None, bool] = {}  # whether its stay is certainly counted
+        possible, certain = [], []
         for stay in picker.evidence.stays:
-            start = stay.start.earliest - self.same_episode_days * DAY
-            end = stay.until + self.after_stay_days * DAY
-            linked = sign.encounter in stay.refs or sign.ref in stay.reasons.sources(
-                self.exacerbation
-            )
-            if not linked and (sign.when.latest < start or sign.when.earliest > end):
-                continue
-            cause = stay.cause(self.disease, self.exacerbation)
+            cause = stay.cause(selector.disease, selector.exacerbation)
             if cause is Cause.OTHER:
                 continue
-            exact = linked or not (sign.when.vague or stay.start.vague)
-            if exact and stay.certain and cause is Cause.EXACERBATION:
-                picker.set_aside(sign.ref, "part of an admission")
-                return None
-            sign = _doubted(sign)
-        # The stay that it belongs to may be among the encounters that could not be read.
-        return _doubted(sign) if picker.evidence.chart.gaps("Encounter") else sign
+            counted = stay.certain and cause is Cause.EXACERBATION
+            for ref in stay.refs | stay.reasons.sources(selector.exacerbation):
+                self._linked[ref] = counted or self._linked.get(ref, False)
+            possible.append((stay.start.earliest - self._before, stay.until + self._after))
+            if counted and not stay.start.vague:
+                certain.append(possible[-1])
+        self._possible, self._certain = Periods(possible), Periods(certain)
+        # The stay that a sign belongs to may be among the encounters that could not be read.
+        self._unread = bool(picker.evidence.chart.gaps("Encounter"))
+
+    def outside(self, sign: Sign) -> Sign | None:
+        """None when it belongs to an admission that is certainly counted."""
+        links = [self._linked[ref] for ref in (sign.encounter, sign.ref) if ref in self._linked]
+        if any(links) or (not sign.when.vague and self._certain.touch(sign.when)):
+            self._picker.set_aside(sign.ref, "part of an admission")
+            return None
+        return _doubted(sign) if links or self._unread or self._possible.touch(sign.when) else sign
 
 
 def _doubted(sign: Sign) -> Sign:
@@ -199,21 +194,17 @@ def _doubted(sign: Sign) -> Sign:
 
 def _most_episodes(signs: list[Sign], apart: float) -> int:
     """A run of records, each soon after the last, may be one long episode or several."""
-    times = sorted(each.when.latest for each in signs if not each.when.vague)
-    count, began = len(signs) - len(times), -inf
-    for time in times:
-        if time - began >= apart:
-            count, began = count + 1, time
-    return count
+    times = [each.when.latest for each in signs if not each.when.vague]
+    return len(signs) - len(times) + count_apart(times, apart)
 
 
 def _assumption(used: list[Sign], apart: float) -> str | None:
     if not used:
         return NO_STAY
-    courses = [each.when.earliest for each in used if each.treated]
-    diagnoses = (each.when.earliest for each in used if not each.treated and not each.doubt)
-    untreated = any(all(abs(time - course) >= apart for course in courses) for time in diagnoses)
-    return NO_COURSE if untreated else None
+    courses = (each.when.earliest for each in used if each.treated)
+    near = Periods((time - apart + 1, time + apart - 1) for time in courses)
+    diagnosed = (each.when for each in used if not each.treated and not each.doubt)
+    return None if all(map(near.touch, diagnosed)) else NO_COURSE
 
 
 def _derivation(used: list[Sign], ranged: bool) -> str | None:

@@ -1,0 +1,77 @@
+"""Records that point to an exacerbation or an attack."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from math import inf
+
+from msgspec import Struct
+
+from cds.chart.medications import DrugRecord
+from cds.chart.times import ANY_TIME, Moment
+from cds.evidence.evidence import Evidence
+from cds.evidence.picking import Picker
+from cds.evidence.selectors.history import usable_conditions
+from cds.history.exacerbations import LONGEST_EXACERBATION
+from cds.history.reasons import SYMPTOM, Cause, has
+from cds.history.stays import Event
+
+
+class Sign(Struct, frozen=True):
+    ref: str
+    when: Moment
+    encounter: str | None
+    doubt: str = ""  # why it may have been something else
+    treated: bool = False  # it is a course, or care in hospital
+    until: float = -inf  # of care in hospital
+
+    @property
+    def event(self) -> Event:
+        return Event(self.when, max(self.when.latest, self.until), not self.doubt)
+
+
+def diagnoses(picker: Picker, concept: str, since: float) -> Iterator[Sign]:
+    evidence = picker.evidence
+    conditions = list(usable_conditions(picker, [concept]))
+    dated = {each.ref: when for each in conditions if (when := evidence.date_of(each))}
+    noted_at = defaultdict(list)
+    for each in conditions:
+        if each.ref in dated:
+            noted_at[each.encounter].append(dated[each.ref].latest)
+    cited = set()
+    for visit in evidence.encounters_for(concept):
+        when = visit.start or visit.end or ANY_TIME
+        targets = {each.target for each in visit.diagnoses if isinstance(each.target, str)}
+        cited |= targets
+        # A visit and its diagnosis are one record, unless that dates from another episode.
+        own, lately = noted_at.get(visit.ref, ()), max(since, when.earliest - LONGEST_EXACERBATION)
+        if all(onset < lately for onset in own):
+            oldest = lately if own or concept in visit.concepts else -inf
+            follows = any(dated[ref].latest >= oldest for ref in targets if ref in dated)
+            doubt = "a visit may have been a follow-up" if follows else ""
+            yield Sign(visit.ref, when, visit.ref, doubt)
+    for each in conditions:
+        if each.ref in dated or each.ref not in cited:
+            yield Sign(each.ref, dated.get(each.ref, ANY_TIME), each.encounter)
+
+
+def prescribed_cause(
+    order: DrugRecord, evidence: Evidence, sure: Collection[str], nearby: Collection[str]
+) -> Cause:
+    """A `nearby` reason leaves an exacerbation possible. May raise any of UNREADABLE."""
+    reasons, all_known = evidence.prescribed_for(order)
+    if any(has(reasons, each) for each in sure):
+        return Cause.EXACERBATION
+    nearby = (SYMPTOM, *nearby)
+    elsewhere = [each.understood and each.concepts.isdisjoint(nearby) for each in reasons]
+    return Cause.OTHER if reasons and all_known and all(elsewhere) else Cause.UNCLEAR
+
+
+def count_apart(times: Iterable[float], apart: float) -> int:
+    """The most of them that are at least so far from each other."""
+    count, last = 0, -inf
+    for time in sorted(times):
+        if time - last >= apart:
+            count, last = count + 1, time
+    return count

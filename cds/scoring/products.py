@@ -1,0 +1,38 @@
+"""What a patient takes. The classes are the concepts of mappings/concepts/drugs.yaml."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+ICS, LABA, LAMA, SABA, SAMA = "ics", "laba", "lama", "saba", "sama"
+ICS_FORMOTEROL, SABA_INHALER = "ics_formoterol", "saba_inhaler"
+BIOLOGIC, ROFLUMILAST, ENSIFENTRINE = "airway_biologic", "roflumilast", "ensifentrine"
+ORAL_STEROID, INJECTED_STEROID = "oral_corticosteroid", "injected_corticosteroid"
+STEROID_INGREDIENT = "oral_corticosteroid_ingredient"
+ANTIBIOTIC, INJECTED_ANTIBIOTIC = "systemic_antibiotic", "injected_antibiotic"
+BETA_BLOCKER, BETA_BLOCKER_DROPS = "nonselective_beta_blocker", "nonselective_beta_blocker_eye"
+CESSATION_DRUG = "smoking_cessation_drug"
+FORMOTEROL = "formoterol"
+
+MAINTENANCE = frozenset({ICS, LABA, LAMA})
+LONG_ACTING = frozenset({LABA, LAMA})
+INHALED_CLASSES = MAINTENANCE | {SABA, SAMA, ICS_FORMOTEROL, SABA_INHALER, ENSIFENTRINE}
+AIRWAY_CLASSES = INHALED_CLASSES | {BIOLOGIC, ROFLUMILAST, "other_controller"}
+BETA_BLOCKERS = frozenset({BETA_BLOCKER, BETA_BLOCKER_DROPS})
+SYSTEMIC_STEROIDS = frozenset({ORAL_STEROID, INJECTED_STEROID, STEROID_INGREDIENT})
+
+
+class Product(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A set of ingredients and a route, so renewals, brands and strengths are one."""
+
+    ingredients: tuple[str, ...] = ()  # from our table, never from a chart's text
+    classes: tuple[str, ...] = ()  # none for a drug that could not be identified
+    daily: bool = True
+    as_needed: bool = False
+    taken: bool = True  # already, apart from any draft
+    draft: bool = False  # it is being signed
+    perhaps: bool = False  # a newer product may have replaced it
+
+    def has(self, *classes: str) -> bool:
+        """Any of them."""
+        return any(each in self.classes for each in classes)

@@ -1,7 +1,1 @@
-"""The rules that give an action and no score."""
-
-from cds.advice.acute.safety import AsthmaSafety, CopdSafety
-from cds.advice.copd_admission import AfterCopdAdmission
-from cds.scoring import Rule
-
-RULES: tuple[Rule, ...] = (AsthmaSafety(), CopdSafety(), AfterCopdAdmission())
+"""The rules that give an action and no score. `rules` lists them."""

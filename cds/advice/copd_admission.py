@@ -10,12 +10,14 @@ from cds.scoring import AGE, Advice, Alternative, Facts, Flag, Rule, Topic, Urge
 
 RECENT_ADMISSION = Flag(id="recent_copd_admission", label="exacerbation stay in the last 90 days")
 STABLE_AFTER = timedelta(days=90)
+_FOLLOW_UP = "Follow up within a month of discharge, and at three."
 
 
 class AfterCopdAdmission(Rule):
     id = "after-copd-admission"
     name = "After a COPD admission"
     title = "Prevention after a COPD admission"
+    version = "2"
     topic = Topic.STABLE_COPD
     alert = True
 
@@ -38,7 +40,7 @@ class AfterCopdAdmission(Rule):
         else:
             finding = f"recent admission for an exacerbation ({admission.date})"
             action, otherwise = "Offer pulmonary rehab and review treatment", "Review treatment"
-        instruction = f"{action}. {_when(facts)}"
+        instruction = f"{action}. {_FOLLOW_UP} {_when(facts)}"
         return Advice(
             rule=self,
             urgency=Urgency.ACT,
@@ -48,7 +50,7 @@ class AfterCopdAdmission(Rule):
             facts={IN_HOSPITAL if ongoing else RECENT_ADMISSION: admission},
             orders=self.orders,
             alternative=Alternative(
-                "pulmonary_rehab", otherwise, f"{otherwise}. {_when(facts)}".rstrip()
+                "pulmonary_rehab", otherwise, f"{otherwise}. {_FOLLOW_UP} {_when(facts)}".rstrip()
             ),
         )
 

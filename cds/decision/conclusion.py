@@ -17,6 +17,7 @@ class Conclusion(Struct, frozen=True, kw_only=True, eq=False):
     closing: str = ""  # the last thing said
     questions: list[Input] = []  # most useful first
     deciding_questions: list[Input] = []  # those that could change what is advised
+    correctable: list[Input] = []  # what the chart gave, and a clinician may know better
     bedside_questions: list[Input] = []  # those that could reveal danger, whatever the scores
     on_oxygen: bool = False  # so nothing may ask for a value on room air
     may_reassure: bool = True  # a low risk may be drawn, or shown as good

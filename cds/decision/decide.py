@@ -8,17 +8,25 @@ from msgspec.structs import replace
 
 from cds.advice.acute.inputs import BEDSIDE_QUESTIONS
 from cds.advice.acute.safety import Safety
+from cds.advice.treatment.base import Treatment
+from cds.advice.treatment.inputs import REGIMEN, SIGNING
 from cds.decision.conclusion import Conclusion, shown_among
+from cds.decision.precedence import in_order, is_news
 from cds.decision.questions import deciding_questions, worth_asking
 from cds.decision.situation import SITUATION_INPUTS, Situation
 from cds.decision.suggestions import suggest
 from cds.decision.summary import next_step, summarize
+from cds.decision.treatment import in_an_emergency, reconciled
+from cds.instruments.inputs import END_OF_LIFE
 from cds.scoring import Advice, Facts, Flag, Input, Orderable, Score, Topic, Urgency
 from cds.scoring.topics import CHART_GAPS
 from cds.wording import listing
 
 AIRWAY_ILLNESS = Flag(id="airway_illness", label="asthma, COPD or wheeze")
 DECISION_INPUTS: tuple[Input, ...] = (AIRWAY_ILLNESS, *SITUATION_INPUTS)
+# All that is read when orders are signed, which keeps that hook's prefetch small.
+SIGNING_INPUTS: tuple[Input, ...] = (AIRWAY_ILLNESS, END_OF_LIFE, SIGNING)
+_ONLY_ASKS = "it would only ask for data"
 
 
 def decide(
@@ -38,12 +46,15 @@ def decide(
     conclusions = []
     if advice:
         situation = Situation(advice, facts, orders)
-        for topic, own in _by_topic(advice, situation).items():
+        by_topic = _by_topic(reconciled(advice, situation), situation)
+        guests = _guests(by_topic, situation)
+        for topic, own in by_topic.items():
             allowed = [each for each in own if not situation.why_withheld(each)]
             withheld = "" if allowed else situation.why_withheld(own[0])
-            if not withheld and not asking_cards and not any(map(_is_news, allowed)):
-                withheld = "it would only ask for data"
-            conclusions.append(_conclude(topic, allowed or own, situation, withheld))
+            if not withheld and not any(map(is_news, allowed)):
+                withheld = situation.why_not_ask(topic) if asking_cards else _ONLY_ASKS
+            joined = guests.get(topic, [])
+            conclusions.append(_conclude(topic, allowed or own, joined, situation, withheld))
     if all(each.withheld for each in conclusions):
         # Silence would read as "nothing applies", when in truth we could not tell.
         if rules_failed:
@@ -57,24 +68,28 @@ def _by_topic(advice: Iterable[Advice], situation: Situation) -> dict[Topic, lis
     """The lead comes first. There is one acute card at most, on the safety rule's topic."""
     acute = situation.safety and situation.safety.rule.topic
     by_topic: dict[Topic, list[Advice]] = {}
-    for each in sorted(map(situation.adapted, advice), key=_precedence):
-        if each.finding:
-            acute = acute or (each.rule.topic if each.rule.topic.acute else None)
-            topic = acute if acute and each.rule.topic.acute else each.rule.topic
-            by_topic.setdefault(topic, []).append(each)
-    return by_topic
+    for each in in_order([each for each in map(situation.adapted, advice) if each.finding]):
+        topic = situation.treatment_topic if isinstance(each, Treatment) else each.rule.topic
+        if topic.acute:
+            topic = acute = acute or topic
+        by_topic.setdefault(topic, []).append(each)
+    return {topic: in_order(own) for topic, own in by_topic.items()}
 
 
-def _precedence(advice: Advice) -> tuple[object, ...]:
-    """An alert leads. Otherwise the most urgent does, and among those the one that says most."""
-    rule = advice.rule
-    in_support = rule.supporting and advice.urgency is Urgency.ROUTINE
-    if not advice.is_listed:
-        return True, 1, True, True, (), rule.rank  # it leads only a card with nothing else on it
-    if isinstance(advice, Score):
-        says_least = (not advice.worth_showing, advice.gives_way)
-        return True, -advice.urgency, in_support, True, says_least, rule.rank
-    return not advice.is_alert, -advice.urgency, in_support, False, (), rule.rank
+def _guests(
+    by_topic: Mapping[Topic, list[Advice]], situation: Situation
+) -> dict[Topic, list[Advice]]:
+    """What a withheld topic passes to the after-admission card or, failing that, the acute one."""
+    joining: list[Advice] = [
+        each
+        for each in by_topic.get(situation.treatment_topic, ())
+        if isinstance(each, Treatment) and situation.why_withheld(each) and situation.may_join(each)
+    ]
+    if not joining:
+        return {}
+    if not all(map(situation.why_withheld, by_topic[situation.treatment_topic])):
+        return {situation.treatment_topic: joining}
+    return {topic: list(map(in_an_emergency, joining)) for topic in by_topic if topic.acute}
 
 
 def _card_order(conclusion: Conclusion) -> tuple[int, int, str]:
@@ -82,17 +97,11 @@ def _card_order(conclusion: Conclusion) -> tuple[int, int, str]:
     return level, conclusion.topic.place, conclusion.topic.id
 
 
-def _is_news(advice: Advice) -> bool:
-    if not isinstance(advice, Score):
-        return True
-    assessment = advice.assessment
-    unread = any(assessment.fact(each).gap for each in assessment.missing)
-    return unread or (advice.worth_showing and assessment.informative)
-
-
 def _conclude(
-    topic: Topic, advice: list[Advice], situation: Situation, withheld: str
+    topic: Topic, own: list[Advice], joined: list[Advice], situation: Situation, withheld: str
 ) -> Conclusion:
+    """Advice that has `joined` from another topic neither leads the card nor raises it."""
+    advice = [*own, *joined]
     deciding, questions = deciding_questions(advice), worth_asking(advice)
     suggestions, already_ordered = suggest(advice, situation)
     scores = [each for each in advice if isinstance(each, Score)]
@@ -103,13 +112,16 @@ def _conclude(
     safety = next((each for each in advice if isinstance(each, Safety)), None)
     return Conclusion(
         topic=topic,
-        urgency=max(each.urgency for each in advice),
+        urgency=max(each.urgency for each in own),
         summary=summary,
         action=action,
         advice=_one_risk_of_death([_beside(advice[0], each, situation) for each in advice]),
         closing=safety.closing if safety else "",
         questions=questions,
         deciding_questions=deciding,
+        correctable=[REGIMEN]
+        if not topic.acute and any(REGIMEN in e.facts for e in advice)
+        else [],
         bedside_questions=list(BEDSIDE_QUESTIONS) if at_the_bedside else [],
         on_oxygen=bool(situation.safety and situation.safety.on_oxygen),
         may_reassure=situation.may_reassure(topic) and not advice[0].is_alert,
@@ -123,7 +135,7 @@ def _conclude(
 
 def _beside(lead: Advice, advice: Advice, situation: Situation) -> Advice:
     """Beside an alert there is no room for reassurance, and beside a critical one, for anything."""
-    if advice.is_alert:
+    if advice.is_alert or isinstance(advice, Treatment):
         return advice
     is_open = isinstance(advice, Score) and not advice.assessment.decided
     if not is_open and situation.must_not_reassure(advice):

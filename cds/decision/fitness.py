@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cds.advice.treatment.inputs import REHAB_DONE
 from cds.instruments.inputs import (
     ASTHMA_ATTACK,
     COPD_ATTACK,
@@ -17,7 +18,6 @@ RECENT_CORONARY_SYNDROME = Flag(
 )
 METASTATIC_CANCER = Flag(id="metastatic_cancer", label="metastatic cancer")
 DEMENTIA = Flag(id="dementia", label="dementia")
-REHAB_DONE = Flag(id="rehab_done", label="pulmonary rehab in the last 12 months")
 SPIROMETRY_DONE = Flag(id="spirometry_done", label="spirometry in the last 90 days")
 WALK_TEST_DONE = Flag(id="walk_test_done", label="a walk test in the last 90 days")
 

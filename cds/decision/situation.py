@@ -9,9 +9,12 @@ from msgspec.structs import replace
 from cds.advice.acute.inputs import VISIT_FOR_WHEEZE
 from cds.advice.acute.safety import Safety
 from cds.advice.copd_admission import AfterCopdAdmission
+from cds.advice.treatment.base import Treatment
+from cds.advice.treatment.inputs import ASTHMA_ACTIVE, SIGNING
 from cds.decision.fitness import FITNESS_INPUTS, Fitness
 from cds.instruments.inputs import (
     ASTHMA_ATTACK,
+    COPD,
     COPD_ATTACK,
     EMERGENCY_VISIT,
     END_OF_LIFE,
@@ -19,7 +22,8 @@ from cds.instruments.inputs import (
     IN_A_VISIT,
     ROOM_AIR_SPO2,
 )
-from cds.scoring import Advice, Facts, Flag, Input, Orderable, Score, Topic, Urgency
+from cds.scoring import AGE, Advice, Facts, Flag, Input, Orderable, Score, Topic, Urgency, below
+from cds.scoring.topics import PRESCRIBING
 
 ASTHMA_ATTACK_THIS_MONTH = Flag(id="asthma_attack_this_month", label="an attack within 30 days")
 EXACERBATION_THIS_MONTH = Flag(
@@ -32,7 +36,7 @@ _RECENT_ATTACK = {
 }
 SITUATION_INPUTS: tuple[Input, ...] = (
     *(EMERGENCY_VISIT, IN_A_VISIT, VISIT_FOR_WHEEZE, *FITNESS_INPUTS),
-    *(ASTHMA_ATTACK_THIS_MONTH, EXACERBATION_THIS_MONTH),
+    *(ASTHMA_ATTACK_THIS_MONTH, EXACERBATION_THIS_MONTH, ASTHMA_ACTIVE, COPD, SIGNING),
 )
 _NOT_SAFE = "A low score does not mean safe"
 _CARE_PLAN = "Follow the care plan"
@@ -47,13 +51,26 @@ class Situation:
         self.fitness = Fitness(facts, self.safety.spo2 if self.safety else None)
         self.end_of_life = self._has(END_OF_LIFE)
         self.in_danger = bool(self.safety and self.safety.in_danger)
+        self.in_an_attack = self._has(ASTHMA_ATTACK) or self._has(COPD_ATTACK)
+        self.signing = self._has(SIGNING)
+
+    @property
+    def treatment_topic(self) -> Topic:
+        """All of a patient's treatment advice is on one card."""
+        if self.signing:
+            return PRESCRIBING
+        if self._has(COPD):
+            return Topic.STABLE_COPD
+        return (
+            Topic.PRESCHOOL_WHEEZE if self.facts[AGE].is_within(below(6)) else Topic.ASTHMA_CONTROL
+        )
 
     def _has(self, finding: Input) -> bool:
         return bool(self.facts[finding].value)
 
     def why_withheld(self, advice: Advice) -> str:
         """Routine topics keep out of an emergency."""
-        if advice.rule.topic.acute or advice.urgency is Urgency.CRITICAL:
+        if advice.rule.topic.acute or advice.urgency is Urgency.CRITICAL or self.signing:
             return ""
         if self.in_danger:
             return "the patient may be in danger now"
@@ -62,9 +79,21 @@ class Situation:
         in_a_clinic = self._has(IN_A_VISIT) and not self._has(HOSPITAL_VISIT)
         if isinstance(advice.rule, AfterCopdAdmission) and not in_a_clinic:
             return ""
-        return (
-            "an attack is under way" if self._has(ASTHMA_ATTACK) or self._has(COPD_ATTACK) else ""
-        )
+        return "an attack is under way" if self.in_an_attack else ""
+
+    def why_not_ask(self, topic: Topic) -> str:
+        """Why a card that would only ask for data is withheld."""
+        if not topic.acute and self._has(HOSPITAL_VISIT):
+            return "it would only ask for data, in hospital"
+        if topic == Topic.ASTHMA_CONTROL and self.facts[ASTHMA_ACTIVE].value is False:
+            return "it would only ask about asthma that has not been treated or seen for 24 months"
+        return ""
+
+    def may_join(self, advice: Treatment) -> bool:
+        """Whether withheld advice may go on the acute or the after-admission card."""
+        is_safe = not self.safety or self.safety.urgency < Urgency.ACT
+        rule = advice.rule
+        return advice.is_listed and (rule.joins_in_danger or (rule.joins_when_safe and is_safe))
 
     def needs_vital_signs(self, topic: Topic) -> bool:
         """Whether a low score on this topic could be taken to mean that the patient is safe now."""
@@ -81,7 +110,7 @@ class Situation:
         if self.end_of_life:
             return False
         if topic.acute:
-            return self.in_danger or self._has(ASTHMA_ATTACK) or self._has(COPD_ATTACK)
+            return self.in_danger or self.in_an_attack
         discharged = any(isinstance(each.rule, AfterCopdAdmission) for each in advice)
         return discharged or (topic in _RECENT_ATTACK and self._has(_RECENT_ATTACK[topic]))
 
@@ -99,10 +128,10 @@ class Situation:
             advice = replace(advice, questions=questions, orders=orders)
         if isinstance(advice, Safety):
             return advice
-        if self.end_of_life:
+        if self.end_of_life and not isinstance(advice, Treatment):
             urgency = min(advice.urgency, Urgency.WATCH)
             return replace(_saying(advice, _CARE_PLAN), urgency=urgency, questions=())
-        if (other := advice.alternative) and self._is_needless(other.referral):
+        if (other := advice.alternative) and self.is_needless(other.referral):
             return _saying(advice, other.action, other.advice)
         if self.must_not_reassure(advice):
             return _saying(
@@ -110,7 +139,7 @@ class Situation:
             )
         return advice
 
-    def _is_needless(self, referral: str) -> bool:
+    def is_needless(self, referral: str) -> bool:
         order = self.orders.get(referral)
         return self.fitness.bars(referral) or bool(order and self._has(order.placed))
 

@@ -28,6 +28,7 @@ _OTHER_UNITS = {
     "cm": ("in",),
     "kg": ("lb",),
     "10*9/L": ("cells/uL",),
+    "/µL": ("10*9/L",),
     "mg/dL": ("mmol/L",),
 }
 

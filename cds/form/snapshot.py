@@ -9,11 +9,15 @@ from msgspec.json import decode
 from msgspec.structs import replace
 
 from cds.advice.acute.safety import SafetyRule
+from cds.advice.treatment.base import TREATMENT_TOPICS, TreatmentRule
 from cds.assess import Assessor, Result
-from cds.decision import DECISION_INPUTS, Conclusion
+from cds.decision import DECISION_INPUTS, SIGNING_INPUTS, Conclusion
 from cds.form.first_release import upgrade_first_release
 from cds.mapping.mappings import Mappings
-from cds.scoring import UNKNOWN, Fact, Input
+from cds.scoring import UNKNOWN, Fact, Input, Rule
+from cds.scoring.eligibility import screen
+from cds.scoring.rules import ORDER_SIGN
+from cds.scoring.topics import PRESCRIBING
 
 _MOST_UNREAD = 50
 
@@ -55,22 +59,30 @@ def _key(of: Input, rule_id: str, mappings: Mappings) -> str:
     return mappings.names.get(of, of.id)
 
 
+def _rules_behind(conclusion: Conclusion, result: Result, assessor: Assessor) -> list[Rule]:
+    """Every rule of the topic, since an answer may make one apply, and those that bear on it."""
+    topic, shared = conclusion.topic, result.facts.facts_for("")
+    failed = [each.rule for each in result.failures]
+    treats = topic.acute or topic in TREATMENT_TOPICS
+    alerting = [each.rule for own in result.conclusions for each in own.alerts] if treats else []
+
+    def bears_on_it(rule: Rule) -> bool:
+        if topic == PRESCRIBING and ORDER_SIGN not in rule.hooks:
+            return False
+        if isinstance(rule, TreatmentRule):
+            return treats and not screen(rule.ages, rule.criteria, shared, rule.age).reason
+        if isinstance(rule, SafetyRule) and conclusion.bedside_questions:
+            return True
+        return rule.topic == topic or (rule.topic.acute and topic.acute) or rule in alerting
+
+    return [each for each in assessor.rules if each not in failed and bears_on_it(each)]
+
+
 def take_snapshot(
     conclusion: Conclusion, result: Result, assessor: Assessor, pinned_at: datetime | None
 ) -> Snapshot:
-    """It has every rule of the topic, since an answer may make one apply that did not."""
-    topic, failed = conclusion.topic, [each.rule for each in result.failures]
-    at_the_bedside = bool(conclusion.bedside_questions)
-    rules = [
-        each
-        for each in assessor.rules
-        if each not in failed
-        and (
-            each.topic == topic
-            or (each.topic.acute and topic.acute)
-            or (isinstance(each, SafetyRule) and at_the_bedside)
-        )
-    ]
+    topic, at_the_bedside = conclusion.topic, bool(conclusion.bedside_questions)
+    rules = _rules_behind(conclusion, result, assessor)
     snapshot = Snapshot(
         [rule.id for rule in rules],
         name=result.patient.name[:120],
@@ -83,7 +95,9 @@ def take_snapshot(
     )
     referrals = {name for rule in rules for name in rule.orders}
     placed = [each.placed for each in assessor.mappings.orderables.values() if each.id in referrals]
-    wanted = {"": dict.fromkeys((*DECISION_INPUTS, *placed))}
+    wanted = {
+        "": dict.fromkeys((*(SIGNING_INPUTS if topic == PRESCRIBING else DECISION_INPUTS), *placed))
+    }
     for rule in rules:
         reader = rule.id if rule.id in assessor.mappings.selectors.own else ""
         wanted.setdefault(reader, {}).update(dict.fromkeys(rule.chart_inputs))

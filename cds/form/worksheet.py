@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import partial
-from itertools import chain, pairwise
+from itertools import pairwise
+
+from msgspec.structs import replace
 
 from cds.advice.acute.safety import SafetyRule
+from cds.advice.treatment.base import TREATMENT_TOPICS
 from cds.assess import Assessor
 from cds.calculator import calculate
 from cds.decision import Conclusion
@@ -18,6 +21,7 @@ from cds.form.saved import Saved
 from cds.form.snapshot import Snapshot
 from cds.instruments.inputs import ROOM_AIR_SPO2
 from cds.scoring import AGE, Assessment, Fact, Input, Instrument, Rule, Score, Status, Urgency
+from cds.scoring.facts import FORM_SOURCE
 
 
 class Worksheet:
@@ -34,7 +38,7 @@ class Worksheet:
         self._saved = saved or {}
         self._assessor, self.snapshot, self.is_calculator = assessor, snapshot, calculator
         self._rules = [each for each in assessor.rules if each.id in snapshot.rules]
-        topics = [each.topic for each in self._rules]
+        topics = [*(each.topic for each in self._rules), *TREATMENT_TOPICS]
         self.topic = next((each for each in topics if each.id == snapshot.topic), topics[0])
         self.now = snapshot.pinned_at or datetime.now(UTC)
         self._kept = partial(snapshot.kept, assessor.mappings, self.now.timestamp())
@@ -80,9 +84,10 @@ class Worksheet:
             facts = AnsweredFacts(selectors, self._kept, answers, self.questionnaire)
             verdict = self._assessor.judge(self._rules, facts)
             # An answer that reveals danger takes the place of this topic's advice.
-            own = (each for each in verdict.conclusions if each.topic == self.topic)
-            urgent = (each for each in verdict.shown if each.topic.acute and each.alerts)
-            conclusion = next(chain(urgent, own), None)
+            conclusion = next((e for e in verdict.conclusions if e.topic == self.topic), None)
+            if not conclusion or conclusion.withheld or conclusion.bedside_questions:
+                urgent = (each for each in verdict.shown if each.topic.acute and each.alerts)
+                conclusion = next(urgent, conclusion)
             assessments = verdict.assessments
         return conclusion or self._nothing_applies(), assessments
 
@@ -101,7 +106,8 @@ class Worksheet:
             is_score = isinstance(advice, Score)
             used = advice.rule.inputs if is_score else [e for e in advice.facts if e.question]
             for each in dict.fromkeys((*advice.questions, *used)):
-                if is_score or each in advice.questions or advice.facts[each].from_a_form:
+                is_asked = each in (*advice.questions, *conclusion.correctable)
+                if is_score or is_asked or advice.facts[each].from_a_form:
                     users.setdefault(each, []).append(advice.rule)
         for each in conclusion.bedside_questions:
             users.setdefault(each, [])
@@ -109,12 +115,16 @@ class Worksheet:
             users.pop(ROOM_AIR_SPO2, None)
         # With a finding to recheck, the vital signs matter more than any score.
         first = conclusion.bedside_questions if conclusion.alerts else []
+        # A step may ask again for a score that dates from before the last step up.
+        scored = {each for score in conclusion.scores for each in score.questions} | {AGE}
+        always = {*conclusion.bedside_questions, *conclusion.correctable}
+        always |= set(conclusion.questions) - scored
         asked = set()
         for each in dict.fromkeys((*first, *conclusion.questions, *users)):
             question = self._question(each, users[each])
             fact = question.fact
             is_open = fact.value is None or fact.assumed or (fact.is_open and each is not AGE)
-            is_open = is_open or each in conclusion.bedside_questions
+            is_open = is_open or each in always
             if each.question and each.id not in asked and (is_open or answer_behind(fact)):
                 clarifying = [e for e in SafetyRule.danger_inputs if _clarifies(e, each)]
                 self.questions += [question, *(self._question(e, []) for e in clarifying)]
@@ -153,7 +163,11 @@ class Worksheet:
             for each in self.questions
             if each.changed and each.has_a_say
         }
-        return {name: self._fact_of(name, saved) for name, saved in given.items()}
+        facts = {name: self._fact_of(name, saved) for name, saved in given.items()}
+        if self.is_calculator:
+            return facts
+        # Rules treat an answer differently from the chart, whether or not it has been saved.
+        return {k: v and replace(v, source=v.source or (FORM_SOURCE,)) for k, v in facts.items()}
 
     def _mark_needed(self) -> None:
         needed = set(self.conclusion.deciding_questions)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cds.chart.terms import recorded_as
+from cds.decision import SIGNING_INPUTS
 from cds.errors import InputError, unknown_name
 from cds.evidence.evidence import Selectors
 from cds.evidence.selectors import Need, Ordered, Selector
@@ -22,7 +23,7 @@ from cds.mapping.packages import Renamed, add_package
 from cds.mapping.schema import Order, Overlay
 from cds.mapping.searches import derive_searches
 from cds.scoring import Flag, Input, Orderable, Rule, Setting
-from cds.scoring.rules import VISIT_HOOKS
+from cds.scoring.rules import ALL_HOOKS, ORDER_SIGN
 
 _ORDER_STAYS_OPEN = Window("90 days")
 
@@ -65,12 +66,12 @@ def load_mappings(
     direct = [recorded_as(each.id) for each in inputs.values()]
     searches = {
         hook: derive_searches(
-            _needs(selectors, [rule for rule in enabled if hook in rule.hooks], other_inputs),
+            _needs(selectors, enabled, hook, other_inputs),
             direct,
             vocabulary,
             overlay.search_with_systems,
         )
-        for hook in VISIT_HOOKS
+        for hook in ALL_HOOKS
     }
     return Mappings(
         version=files.digest.hexdigest()[:12],
@@ -148,8 +149,12 @@ def _configure(
 
 
 def _needs(
-    selectors: Selectors[Selector], rules: Iterable[Rule], other_inputs: Iterable[Input]
+    selectors: Selectors[Selector], rules: Iterable[Rule], hook: str, other_inputs: Iterable[Input]
 ) -> list[Need]:
-    needs = [Need("Condition"), Need("QuestionnaireResponse"), Need("ServiceRequest")]
-    wanted = [(each, rule.id) for rule in rules for each in rule.chart_inputs]
+    needs = [Need("Condition"), Need("QuestionnaireResponse")]
+    if hook == ORDER_SIGN:
+        other_inputs = [each for each in other_inputs if each in SIGNING_INPUTS]
+    else:
+        needs.append(Need("ServiceRequest"))
+    wanted = [(e, rule.id) for rule in rules if hook in rule.hooks for e in rule.chart_inputs]
     return [*needs, *needs_of(selectors, [*wanted, *((each, "") for each in other_inputs)])]

@@ -1,8 +1,9 @@
 """The named ways of picking an input's evidence. `select:` in the mappings chooses one."""
 
+from cds.evidence.selectors.attacks import Attacks, PerformedFor, SinceStepUp, UnreviewedAttack
 from cds.evidence.selectors.base import Answer, Need, Selector
 from cds.evidence.selectors.body import BodyMass
-from cds.evidence.selectors.care import Care, Ordered, Performed
+from cds.evidence.selectors.care import Care, Ongoing, Ordered, Performed, Resulted, Vaccinated
 from cds.evidence.selectors.courses import ModerateExacerbations
 from cds.evidence.selectors.graded import Graded, VisitFinding
 from cds.evidence.selectors.history import Consultations, Diagnosis, Episode, Family
@@ -13,20 +14,33 @@ from cds.evidence.selectors.hospital import (
     RecentExacerbation,
 )
 from cds.evidence.selectors.measurement import Measurement
+from cds.evidence.selectors.medicines import (
+    ActiveDisease,
+    Canisters,
+    Prescribed,
+    Regimen,
+    Signing,
+    StepUp,
+)
 from cds.evidence.selectors.oxygen import Saturation
 from cds.evidence.selectors.person import Age, Deceased, Sex
 from cds.evidence.selectors.present import Attack, ThisVisit, UnderWay
 from cds.evidence.selectors.sensitization import Sensitization
 from cds.evidence.selectors.series import Baseline, Consciousness, OxygenSupport, Series
 from cds.evidence.selectors.spirometry import Spirometry, StableSpirometry
+from cds.evidence.selectors.stable import HighestValue, StableEosinophils, StableSaturation
+from cds.evidence.selectors.steroids import LongTermSteroid, SteroidCourses, SteroidDrafted
 
 AnySelector = (
-    Admissions
+    ActiveDisease
+    | Admissions
     | Age
     | Answer
     | Attack
+    | Attacks
     | Baseline
     | BodyMass
+    | Canisters
     | Care
     | Consciousness
     | Consultations
@@ -36,21 +50,37 @@ AnySelector = (
     | EverAdmitted
     | Family
     | Graded
+    | HighestValue
+    | LongTermSteroid
     | Measurement
     | ModerateExacerbations
+    | Ongoing
     | Ordered
     | OxygenSupport
     | Performed
+    | PerformedFor
+    | Prescribed
     | RecentAdmission
     | RecentExacerbation
+    | Regimen
+    | Resulted
     | Saturation
     | Sensitization
     | Series
     | Sex
+    | Signing
+    | SinceStepUp
     | Spirometry
+    | StableEosinophils
+    | StableSaturation
     | StableSpirometry
+    | StepUp
+    | SteroidCourses
+    | SteroidDrafted
     | ThisVisit
     | UnderWay
+    | UnreviewedAttack
+    | Vaccinated
     | VisitFinding
 )
 

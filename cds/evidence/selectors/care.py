@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from math import inf
 
-from cds.chart.resource_types import OPEN_ORDERS, PROCEDURES
+from cds.chart.resource_types import IMMUNIZATIONS, OPEN_ORDERS, PROCEDURES
+from cds.chart.resources import UNREADABLE
 from cds.chart.times import Moment
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.base import Mention, Need, Presence
@@ -31,6 +33,8 @@ class Ordered(Presence, frozen=True, kw_only=True):
             when = order.written or (visit.start if visit else None)
             if order.problem:
                 picker.set_aside(order.ref, order.problem)
+            elif when and when.latest == picker.start:
+                picker.set_aside(order.ref, picker.too_old)
             elif when:
                 yield from in_window(picker, order.ref, [when])
             elif order.is_draft:
@@ -84,6 +88,74 @@ class Care(Presence, frozen=True, kw_only=True):
                     yield each.ref, each.start
                 else:
                     yield from in_window(picker, each.ref, [each.end or each.start])
+
+
+class Ongoing(Presence, frozen=True, kw_only=True):
+    """An unresolved Condition that began, or was recorded, in the window."""
+
+    concepts: tuple[str, ...]
+
+    def needs(self) -> Iterable[Need]:
+        return [Need("Condition", self.concepts)]
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        evidence = picker.evidence
+        for each in usable_conditions(picker, self.concepts):
+            if evidence.had_resolved(each):
+                picker.set_aside(each.ref, "resolved")
+            else:
+                yield from in_window(
+                    picker, each.ref, [each.onset, each.recorded, evidence.seen_at(each)]
+                )
+
+
+class Vaccinated(Presence, frozen=True, kw_only=True):
+    """A dose in the window or, with none, at any time."""
+
+    concepts: tuple[str, ...]
+
+    def needs(self) -> Iterable[Need]:
+        return [Need("Immunization", self.concepts)]
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        for dose in picker.evidence.chart.records(IMMUNIZATIONS):
+            if dose.concepts.isdisjoint(self.concepts):
+                continue
+            if dose.problem:
+                picker.set_aside(dose.ref, dose.problem)
+            elif dose.given or self.within:
+                yield from in_window(picker, dose.ref, [dose.given])
+            else:
+                yield dose.ref, None
+
+
+class Resulted(Presence, frozen=True, kw_only=True):
+    """A test with a result, whatever its value."""
+
+    concepts: tuple[str, ...]
+    # Or a result from each of these on one day, from which it follows.
+    numerator: tuple[str, ...] = ()
+    denominator: tuple[str, ...] = ()
+
+    def needs(self) -> Iterable[Need]:
+        concepts = (*self.concepts, *self.numerator, *self.denominator)
+        return [Need("Observation", concepts, self.within)]
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        day = picker.evidence.chart.clock.day
+        days = {day(when) for _, when in _results(picker, self.denominator)}
+        paired = (each for each in _results(picker, self.numerator) if day(each[1]) in days)
+        return [*_results(picker, self.concepts), *paired]
+
+
+def _results(picker: Picker, concepts: Iterable[str]) -> Iterator[Mention]:
+    """One that cannot be read was done all the same."""
+    for when, reading in picker.readings(concepts):
+        with suppress(*UNREADABLE):
+            if picker.evidence.chart.readings.value(reading.part) is None:
+                picker.set_aside(reading.ref, "no value")
+                continue
+        yield reading.ref, when
 
 
 def _procedures(picker: Picker, concepts: Iterable[str]) -> Iterator[tuple[str, Moment | None]]:

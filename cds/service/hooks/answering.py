@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
+from cds.advice.treatment.prescribing import PrescribingRule
 from cds.cards import Card, compose_cards
+from cds.chart.medications import may_be_among
 from cds.chart.pool import Pool
+from cds.chart.resources import Resource
 from cds.evidence.evidence import Evidence
 from cds.fhir.fetch import Stages, Subject, assemble
 from cds.fhir.screening import Screening
 from cds.form.kept import add_kept_answers
 from cds.jsondata import Json
+from cds.scoring.rules import ORDER_SIGN
 from cds.service import metrics
 from cds.service.auth.trust import Caller
 from cds.service.bedside.links import Links
@@ -39,6 +43,12 @@ class Hooks:
         context, assessor = call.context, self._site.assessor
         if not context.is_clinician:
             return []
+        prefetch = call.prefetch or {}
+        if call.hook == ORDER_SIGN:
+            drafts = context.drafted_drugs()
+            if not drafts or not self._may_matter(drafts):
+                return []
+            prefetch = prefetch | {"draftOrders": drafts}
         subject = Subject(context.patient_id, context.encounter_id, pinned_at or datetime.now(UTC))
         chart = caller.chart(call.fhir_server, context.patient_id)
         failure = StoreError("the token could not be recorded") if caller.store_down else None
@@ -60,7 +70,7 @@ class Hooks:
                 assessor.mappings.searches_by_hook[call.hook],
                 assessor.mappings.terms,
                 subject,
-                call.prefetch or {},
+                prefetch,
                 server,
                 Stages(self._screenings[call.hook], gather),
             )
@@ -79,6 +89,14 @@ class Hooks:
         except StoreError as error:
             failure = error
         return self._critical_only(cards, call, failure)
+
+    def _may_matter(self, drafts: Resource) -> bool:
+        """Nearly every order is for another drug, and need not wait for the chart."""
+        assessor = self._site.assessor
+        rules = [each for each in assessor.rules if ORDER_SIGN in each.hooks]
+        ours = [each for each in rules if isinstance(each, PrescribingRule)]
+        classes = {name for each in ours for name in each.drugs}
+        return len(ours) < len(rules) or may_be_among(drafts, classes, assessor.mappings.terms)
 
     def _audited(self, cards: list[Card], basis: Basis, caller: Caller) -> list[Json]:
         call, shown, sent = basis.call, cards, []

@@ -9,7 +9,9 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType, defstruct
 from msgspec.structs import asdict
 
+from cds.chart.medications import as_drafts
 from cds.chart.resources import Junk, ObservationSearch, Resource
+from cds.errors import InputError
 from cds.limits import MAX_ID_LENGTH
 from cds.mapping.searches import Search
 from cds.service.body import body_reader
@@ -34,6 +36,7 @@ class Context(Struct, rename="camel"):
     patient_id: str
     user_id: str
     encounter_id: str | None = None
+    draft_orders: Resource | Junk = None
 
     def __post_init__(self) -> None:
         self.patient_id = plain_id(self.patient_id, "Patient", "patientId")
@@ -41,6 +44,13 @@ class Context(Struct, rename="camel"):
         self.encounter_id = plain_id(visit, "Encounter", "encounterId") if visit else None
         if not (0 < len(self.user_id) <= MAX_ID_LENGTH and self.user_id.isprintable()):
             raise ValueError("userId is not a FHIR reference")
+
+    def drafted_drugs(self) -> Resource | None:
+        """None when no drug is among the orders being signed."""
+        orders = self.draft_orders
+        if not isinstance(orders, Resource) or orders.resource_type != "Bundle":
+            raise InputError("context.draftOrders must be a Bundle of the orders being signed")
+        return as_drafts(orders)
 
     @property
     def is_clinician(self) -> bool:

@@ -1,0 +1,17 @@
+"""Every rule that gives an action and no score. A calculator loads only those that it runs."""
+
+from cds.advice.acute.safety import AsthmaSafety, CopdSafety
+from cds.advice.copd_admission import AfterCopdAdmission
+from cds.advice.treatment.asthma_step import AsthmaStep
+from cds.advice.treatment.copd_step import CopdStep
+from cds.advice.treatment.follow_up import AsthmaRefer, AttackFollowUp, PreschoolReview
+from cds.advice.treatment.gaps import CARE_GAPS
+from cds.advice.treatment.prescribing import PRESCRIBING_RULES
+from cds.scoring import Rule
+
+RULES: tuple[Rule, ...] = (
+    *(AsthmaSafety(), CopdSafety(), AfterCopdAdmission()),
+    *(CopdStep(), AsthmaStep(), AsthmaRefer(), AttackFollowUp(), PreschoolReview()),
+    *PRESCRIBING_RULES,
+    *CARE_GAPS,
+)

@@ -1,0 +1,1 @@
+"""What to do for this patient: the next step, prescribing safety, follow-up and care gaps."""

@@ -1,0 +1,122 @@
+"""What the treatment rules share."""
+
+from __future__ import annotations
+
+from cds.advice.treatment.inputs import (
+    ASTHMA_EVER,
+    EOSINOPHILS,
+    HIGHEST_EOSINOPHILS,
+    PREGNANT,
+)
+from cds.instruments.inputs import ASTHMA, COPD
+from cds.scoring import (
+    UNKNOWN,
+    Advice,
+    Eligibility,
+    Excludes,
+    Fact,
+    Facts,
+    Input,
+    Needs,
+    Rule,
+    Topic,
+    Urgency,
+    at_least,
+)
+from cds.scoring.topics import PRESCRIBING
+
+TREATMENT_TOPICS = (Topic.ASTHMA_CONTROL, Topic.STABLE_COPD, Topic.PRESCHOOL_WHEEZE, PRESCRIBING)
+HAS_ASTHMA = Needs(ASTHMA, otherwise="no asthma diagnosis")
+HAS_COPD = Needs(COPD, otherwise="no COPD diagnosis")
+ASTHMA_ALONE = (HAS_ASTHMA, Excludes(COPD))
+# An option is above the routine, so that it leads its card, and still `info`.
+OPTION, WARNING = Urgency.WATCH, Urgency.ACT
+HIGH_EOSINOPHILS = at_least(300)
+KEEP_ICS_INPUTS = (ASTHMA_EVER, PREGNANT, EOSINOPHILS, HIGHEST_EOSINOPHILS)
+_NOT_RECORDED = Fact(False, assumed="none is on this chart")
+
+
+class Treatment(Advice, frozen=True, kw_only=True):
+    """It is listed under `advice`, even when it is critical."""
+
+    rule: TreatmentRule
+
+    @property
+    def is_alert(self) -> bool:
+        return False
+
+    @property
+    def only_asks(self) -> bool:
+        return False
+
+
+class Unchecked(Treatment, frozen=True, kw_only=True):
+    """It says only that a rule could not be applied."""
+
+    @property
+    def is_listed(self) -> bool:
+        return False
+
+
+class TreatmentRule(Rule):
+    """Its card is the one for the patient's main disease, whatever its own topic."""
+
+    topic = Topic.ASTHMA_CONTROL
+    limits = "The guidelines were read only in extracts, and no clinician has reviewed the rule."
+
+    is_concern = False  # beside it, no card may say to continue treatment
+    at_end_of_life = False  # it is still given then, as `info`
+    joins_in_danger = False  # it joins an acute card, whatever the findings
+    joins_when_safe = False  # it joins one that has no warning or critical finding
+    closed_by_finding = ""  # of a safety rule, which says the same
+
+    def apply(self, facts: Facts) -> Advice | Eligibility:
+        found = super().apply(facts)
+        # The instruments say already that a diagnosis may be in what could not be read.
+        if isinstance(found, Eligibility) and found.hidden_by_gap and not self.is_drafted(facts):
+            return Eligibility(found.reason)
+        return found
+
+    def is_drafted(self, facts: Facts) -> bool:
+        """Whether its drug is being signed."""
+        return False
+
+
+def days_to_review(age: float) -> str:
+    """After an asthma attack."""
+    return "2 to 7" if age >= 18 else "2 to 5"
+
+
+def least(fact: Fact) -> int:
+    """Of a count."""
+    return int(fact.span.low) if fact.span else 0
+
+
+def known(facts: Facts, *inputs: Input) -> dict[Input, Fact]:
+    return {each: facts[each] for each in inputs if facts[each].value is not None}
+
+
+def absent_unless_recorded(facts: Facts, *inputs: Input) -> dict[Input, Fact]:
+    return {each: _NOT_RECORDED if facts[each] == UNKNOWN else facts[each] for each in inputs}
+
+
+def dated(text: str, fact: Fact) -> str:
+    return f"{text} ({fact.date})" if fact.date else text
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def eosinophils_in_words(fact: Fact) -> str:
+    return dated(f"Eosinophils {fact.span}", fact) if fact.span else ""
+
+
+def why_keep_ics(facts: Facts) -> str:
+    """Empty when nothing on the chart is a reason to."""
+    if facts[PREGNANT].value:
+        return "Pregnant"
+    if facts[ASTHMA].value or facts[ASTHMA_EVER].value:
+        return "Asthma too" if facts[ASTHMA].value else "Past asthma"
+    counts = (facts[each] for each in (EOSINOPHILS, HIGHEST_EOSINOPHILS))
+    return next((eosinophils_in_words(e) for e in counts if e.is_within(HIGH_EOSINOPHILS)), "")

@@ -1,0 +1,362 @@
+"""Prescribing safety. At signing, a rule fires only if its drug is in a draft."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from msgspec import Struct
+
+from cds.advice.treatment.base import (
+    ASTHMA_ALONE,
+    HAS_ASTHMA,
+    HAS_COPD,
+    KEEP_ICS_INPUTS,
+    OPTION,
+    WARNING,
+    Treatment,
+    TreatmentRule,
+    Unchecked,
+    eosinophils_in_words,
+    known,
+    least,
+    sentences,
+    why_keep_ics,
+)
+from cds.advice.treatment.inputs import (
+    ASTHMA_ATTACKS,
+    ASTHMA_EVER,
+    CANISTERS,
+    EOSINOPHILS,
+    PNEUMONIA_ADMISSIONS,
+    PNEUMONIAS,
+    PREGNANT,
+    REGIMEN,
+    SIGNING,
+    STEROID_COURSES,
+    STEROID_DRAFTED,
+)
+from cds.advice.treatment.regimen import Regimen, classes_of, name_of, names_of
+from cds.instruments.inputs import ASTHMA, COPD
+from cds.scoring import Advice, Facts, Input, Needs, Span, Topic, Urgency, at_least, between
+from cds.scoring.products import (
+    BETA_BLOCKER,
+    BETA_BLOCKERS,
+    FORMOTEROL,
+    ICS,
+    ICS_FORMOTEROL,
+    LABA,
+    LAMA,
+    LONG_ACTING,
+    MAINTENANCE,
+    ORAL_STEROID,
+    SABA,
+    Product,
+)
+from cds.scoring.rules import ALL_HOOKS
+from cds.wording import counted
+
+_MANY_CANISTERS = 3
+
+
+class Problem(Struct, frozen=True):
+    urgency: Urgency  # at signing
+    finding: str
+    action: str
+    instruction: str = ""
+    doubt: str = ""
+
+
+class PrescribingRule(TreatmentRule):
+    hooks = ALL_HOOKS
+    is_concern = True
+    heading = "Asthma"
+    drugs: frozenset[str]  # one of these classes must be in a draft
+    inputs: tuple[Input, ...] = (REGIMEN, SIGNING)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        raise NotImplementedError
+
+    def is_drafted(self, facts: Facts) -> bool:
+        products = facts[REGIMEN].products if facts[SIGNING].value else ()
+        return any(each.draft and self.is_its_drug(each) for each in products)
+
+    def is_its_drug(self, product: Product) -> bool:
+        return product.has(*self.drugs)
+
+    def advise(self, facts: Facts) -> Advice | None:
+        signing = facts[SIGNING].value
+        if signing and not self.is_drafted(facts):
+            return None
+        if not (found := self.problem(facts, Regimen(facts[REGIMEN]))):
+            return None
+        ceiling = OPTION if found.doubt else Urgency.CRITICAL if signing else WARNING
+        return Treatment(
+            rule=self,
+            urgency=min(found.urgency, ceiling),
+            heading=self.heading,
+            finding=found.finding,
+            action=found.action,
+            instruction=sentences(found.instruction, found.doubt),
+            facts=known(facts, *(each for each in self.inputs if each is not SIGNING)),
+        )
+
+
+class BetaBlocker(PrescribingRule):
+    id = "beta-blocker"
+    name = title = "Non-selective beta-blocker in asthma"
+    rank = 1
+    at_end_of_life = joins_in_danger = joins_when_safe = True
+    drugs = BETA_BLOCKERS
+
+    citation = "PINCER's drug list; Morales et al., BMC Med 2017;15:18"
+    population = "Asthma, at any age."
+    criteria = (HAS_ASTHMA,)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        found = [each for each in regimen.sure if each.has(*self.drugs)]
+        if not (found := [each for each in found if each.draft] or found):
+            return None
+        systemic = [each for each in found if each.has(BETA_BLOCKER)]
+        new = [each for each in systemic if not each.taken]
+        named = new or systemic or found
+        finding = f"{names_of(named)}{'' if systemic else ' eye drops'} can cause a severe attack"
+        if not systemic:
+            return Problem(WARNING, finding, "Ask for drops with no non-selective beta-blocker")
+        action = "Choose another drug, or a cardioselective beta-blocker"
+        if new:
+            return Problem(Urgency.CRITICAL, finding, action, "It is a non-selective beta-blocker.")
+        return Problem(WARNING, finding, action, "It is non-selective. Never stop it abruptly.")
+
+
+class _WithoutIcs(PrescribingRule):
+    population = "Asthma, at any age, with or without COPD."
+    criteria = (HAS_ASTHMA,)
+    inputs = (*PrescribingRule.inputs, COPD)
+
+    def advise(self, facts: Facts) -> Advice | None:
+        regimen = Regimen(facts[REGIMEN])
+        if regimen.unread and self.is_drafted(facts) and self.fires(regimen.classes):
+            return Unchecked(
+                rule=self,
+                urgency=Urgency.ROUTINE,
+                heading=self.heading,
+                finding="the prescriptions could not be read",
+                action="Confirm that an inhaled steroid is taken too",
+            )
+        return super().advise(facts)
+
+    def fires(self, classes: frozenset[str]) -> bool:
+        raise NotImplementedError
+
+
+class LabaWithoutIcs(_WithoutIcs):
+    id = "laba-without-ics"
+    name = title = "LABA without an inhaled steroid"
+    rank = 2
+    drugs = frozenset({LABA})
+    citation = "The boxed warning on salmeterol's US label"
+
+    def fires(self, classes: frozenset[str]) -> bool:
+        return LABA in classes and ICS not in classes
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        holds, doubt = regimen.holds(self.fires)
+        if not holds:
+            return None
+        return Problem(
+            WARNING if facts[COPD].value else Urgency.CRITICAL,
+            f"{names_of(regimen.having(LABA))} with no inhaled steroid on record",
+            "Use an inhaler that includes a steroid instead",
+            "A LABA without an inhaled steroid raises the risk of death from asthma.",
+            doubt,
+        )
+
+
+class LamaWithoutIcs(_WithoutIcs):
+    id = "lama-without-ics"
+    name = title = "LAMA without an inhaled steroid"
+    rank = 3
+    drugs = frozenset({LAMA})
+    citation = "GINA 2026, box 7-2, in extracts"
+
+    def fires(self, classes: frozenset[str]) -> bool:
+        return classes & MAINTENANCE == {LAMA}
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        holds, doubt = regimen.holds(self.fires)
+        if not holds:
+            return None
+        finding = f"{names_of(regimen.having(LAMA))} with no inhaled steroid on record"
+        return Problem(WARNING, finding, "Add an inhaled steroid", doubt=doubt)
+
+
+class Duplicate(PrescribingRule):
+    rank = 4
+    at_end_of_life = True
+    heading = "Inhalers"
+
+    citation = "The US labels of fluticasone-salmeterol and of tiotropium"
+    population = "Asthma or COPD; at signing, anyone."
+    criteria = (Needs(ASTHMA, COPD, SIGNING, otherwise="no asthma or COPD"),)
+
+    def __init__(self, shared: str) -> None:
+        self.id, self.drugs, self._class = (
+            f"duplicate-{shared}",
+            frozenset({shared}),
+            shared.upper(),
+        )
+        self.name = self.title = f"Two {self._class}s"
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        for pair in combinations(filter(self.is_its_drug, regimen.sure), 2):
+            drafted = any(each.draft for each in pair) or not facts[SIGNING].value
+            if drafted and not self._allowed(*pair) and not self._allowed(*reversed(pair)):
+                steroids = [each for each in regimen.sure if each.has(ICS)]
+                is_only_ics = len(steroids) == 1 and steroids[0] in pair
+                keep = f"Keep the inhaled steroid, which is in {names_of(steroids)}."
+                both = len([each for each in pair if each.has(ICS)]) == len(steroids) == 2
+                return Problem(
+                    WARNING,
+                    f"two {self._class}s, in {' and '.join(map(name_of, pair))}",
+                    "Use only one",
+                    keep if is_only_ics else "Keep one inhaled steroid." if both else "",
+                )
+        return None
+
+    def _allowed(self, one: Product, other: Product) -> bool:
+        # Known only by its classes, it may be the very same product.
+        if not one.ingredients and classes_of([other]) & MAINTENANCE <= {*one.classes}:
+            return True
+        is_reliever = one.has(ICS_FORMOTEROL) and not one.daily
+        with_formoterol = FORMOTEROL in other.ingredients or other.has(ICS_FORMOTEROL)
+        return is_reliever and other.daily and with_formoterol
+
+
+class _Reliever(PrescribingRule):
+    drugs = frozenset({SABA})
+    population = "Asthma without COPD, from age 6."
+    ages = at_least(6)
+    criteria = ASTHMA_ALONE
+    inputs = (*PrescribingRule.inputs, CANISTERS)
+
+    def is_its_drug(self, product: Product) -> bool:
+        return product.has(SABA) and not product.has(ICS)
+
+
+class SabaOnly(_Reliever):
+    id = "saba-only"
+    name = title = "Reliever without an inhaled steroid"
+    rank = 35  # the step says the same, and which inhaler to start
+    citation = "GINA 2026, in extracts; NICE NG245"
+    inputs = (*_Reliever.inputs, ASTHMA_ATTACKS)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        holds, doubt = regimen.holds(lambda taken: SABA in taken and not taken & MAINTENANCE)
+        if not holds:
+            return None
+        attacks, canisters = least(facts[ASTHMA_ATTACKS]), least(facts[CANISTERS])
+        return Problem(
+            WARNING if attacks or canisters >= _MANY_CANISTERS else OPTION,
+            f"{names_of(regimen.having(SABA))} with no inhaled steroid on record",
+            "Start an inhaled steroid",
+            f"{counted(attacks, 'attack')} in 12 months." if attacks else "",
+            doubt,
+        )
+
+
+class SabaOveruse(_Reliever):
+    citation = "Nwaru et al., Eur Respir J 2020;55:1901872; National Review of Asthma Deaths, 2014"
+    limits = "It counts only the dispenses on this chart, at 200 doses to a canister."
+
+    def __init__(self, canisters: Span, urgency: Urgency, rank: int, action: str) -> None:
+        self.id, self.rank = f"saba-{canisters.low:g}", rank
+        self.name = self.title = f"Reliever canisters: {canisters}"
+        self._canisters, self._urgency, self._action = canisters, urgency, action
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        if (count := least(facts[CANISTERS])) not in self._canisters:
+            return None
+        return Problem(
+            self._urgency,
+            f"{count} reliever canisters dispensed in 12 months",
+            self._action,
+            "Heavy use is a sign of danger. Do not withhold the reliever.",
+        )
+
+
+class RepeatedSteroids(PrescribingRule):
+    id = "ocs-repeated"
+    name = title = "Repeated oral steroid courses"
+    rank = 45
+    drugs = frozenset({ORAL_STEROID})
+
+    citation = "GINA 2026, in extracts; Med J Aust 2020;213:316"
+    population = "Asthma without COPD, at any age."
+    criteria = ASTHMA_ALONE
+    inputs = (SIGNING, REGIMEN, STEROID_COURSES, STEROID_DRAFTED)
+
+    def is_drafted(self, facts: Facts) -> bool:
+        return bool(facts[STEROID_DRAFTED].value)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        if (count := least(facts[STEROID_COURSES])) < 2:
+            return None
+        signing = self.is_drafted(facts)
+        return Problem(
+            OPTION,
+            f"{count} oral steroid courses in 12 months{', with this one' if signing else ''}",
+            "Do not delay it, but refer" if signing else "Refer to a specialist",
+            "The harm from courses adds up.",
+        )
+
+
+class _IcsInCopd(PrescribingRule):
+    topic, heading = Topic.STABLE_COPD, "COPD"
+    drugs = frozenset({ICS})
+    citation = "GOLD 2026, in extracts"
+    population = "COPD."
+    criteria = (HAS_COPD,)
+
+
+class IcsAlone(_IcsInCopd):
+    id = "ics-alone"
+    name = title = "Inhaled steroid alone in COPD"
+    rank = 36  # the step says the same, and which inhaler to start
+    inputs = (*PrescribingRule.inputs, ASTHMA, ASTHMA_EVER, PREGNANT)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        holds, doubt = regimen.holds(lambda taken: ICS in taken and not taken & LONG_ACTING)
+        if not holds or any(facts[each].value for each in (ASTHMA, ASTHMA_EVER, PREGNANT)):
+            return None
+        finding = f"{names_of(regimen.having(ICS))} with no LABA or LAMA on record"
+        return Problem(OPTION, finding, "Add a long-acting bronchodilator", doubt=doubt)
+
+
+class IcsPneumonia(_IcsInCopd):
+    id = "ics-pneumonia"
+    name = title = "Pneumonia on an inhaled steroid"
+    rank = 10
+    inputs = (*PrescribingRule.inputs, PNEUMONIAS, PNEUMONIA_ADMISSIONS, ASTHMA, *KEEP_ICS_INPUTS)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        if not regimen.classes >= MAINTENANCE or facts[EOSINOPHILS].is_open or why_keep_ics(facts):
+            return None
+        # Past asthma may be among the diagnoses that could not be read.
+        if facts[ASTHMA_EVER].gap:
+            return None
+        if (count := least(facts[PNEUMONIAS])) >= 2:
+            finding = f"{count} pneumonias in 12 months on triple therapy"
+        elif least(facts[PNEUMONIA_ADMISSIONS]):
+            finding = "admitted with pneumonia in the last 12 months, on triple therapy"
+        else:
+            return None
+        reason = f"{eosinophils_in_words(facts[EOSINOPHILS])}, and no asthma on this chart."
+        return Problem(OPTION, finding, "Review the need for the inhaled steroid", reason)
+
+
+PRESCRIBING_RULES = (
+    *(BetaBlocker(), LabaWithoutIcs(), LamaWithoutIcs(), Duplicate(LABA), Duplicate(LAMA)),
+    SabaOveruse(at_least(12), WARNING, 5, "Review control and the preventer now"),
+    SabaOveruse(between(_MANY_CANISTERS, 11), OPTION, 6, "Review control and the preventer"),
+    *(SabaOnly(), RepeatedSteroids(), IcsAlone(), IcsPneumonia()),
+)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cds.scoring.topics import CHART_GAPS
+from cds.scoring.rules import ORDER_SIGN
+from cds.scoring.topics import CHART_GAPS, PRESCRIBING
 from cds.service.bedside.links import LAUNCH_PATH, REDIRECT_PATH
 from cds.service.bedside.smart import default_scope
 from cds.service.hooks.wire import OVERRIDE_REASONS, OVERRIDE_SYSTEM, TOPIC_SYSTEM
@@ -23,7 +24,8 @@ class Section(NamedTuple):
 def epic_sheet(site: Site) -> list[Section]:
     base, mappings = site.config.public_url or "https://YOUR-PUBLIC-URL", site.assessor.mappings
     service = f"{base}/cds-services/respiratory-patient-view"
-    topics = [*(rule.topic for rule in site.assessor.rules), CHART_GAPS]
+    topics = [*(rule.topic for rule in site.assessor.rules), PRESCRIBING, CHART_GAPS]
+    signing = f"{base}/cds-services/respiratory-{ORDER_SIGN}"
     return [
         Section(
             "Service",
@@ -46,6 +48,17 @@ def epic_sheet(site: Site) -> list[Section]:
             "Type each key and query. One that is left out is fetched during the call. Print this "
             "sheet again after changing the mappings: a stale query would hide the new codes.",
             {search.key: search.template for search in site.prefetch_by_hook["patient-view"]},
+        ),
+        Section(
+            "Signing orders",
+            "A second service, for the sign-orders trigger (23). It answers only when a draft is "
+            "unsafe or duplicates a class. Its endpoint is its token's audience too.",
+            {"Hook": ORDER_SIGN, "Endpoint": signing, "Feedback": f"{signing}/feedback"},
+        ),
+        Section(
+            "Prefetch for signing orders",
+            "Type these under the second service.",
+            {search.key: search.template for search in mappings.searches_by_hook[ORDER_SIGN]},
         ),
         Section(
             "Topic codes",

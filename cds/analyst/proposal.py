@@ -6,7 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from cds.analyst.unmapped import CLASS, CODE, SYSTEM, UNIT, Unmapped
+from cds.analyst.unmapped import AND, CLASS, CODE, DRUG, SYSTEM, UNIT, Unmapped
 
 _HEADER = """\
 # Proposed by `cds coverage` from display text, code shapes and lengths of stay. These are guesses:
@@ -18,8 +18,9 @@ def overlay_text(unmapped: Sequence[Unmapped]) -> str:
     lines = [_HEADER + "mappings:"]
     concepts = defaultdict(list)
     for each in unmapped:
-        if each.kind in (CODE, CLASS) and each.proposal:
-            concepts[each.proposal].append(each)
+        if each.kind in (CODE, CLASS, DRUG) and each.proposal:
+            for concept in each.proposal.split(AND):
+                concepts[concept].append(each)
     if concepts:
         lines.append("  concepts:")
     for concept, codes in concepts.items():
@@ -27,7 +28,7 @@ def overlay_text(unmapped: Sequence[Unmapped]) -> str:
         lines += [_line(8, f"- {_code(each)}", each) for each in codes]
     lines += _section("systems", [each for each in unmapped if each.kind == SYSTEM])
     lines += _section("units", [each for each in unmapped if each.kind == UNIT])
-    unplaced = [each for each in unmapped if each.kind in (CODE, CLASS) and not each.proposal]
+    unplaced = [each for each in unmapped if each.kind in (CODE, CLASS, DRUG) and not each.proposal]
     if unplaced:
         lines.append("# No guess for these. Add any that you know to a concept's add_codes:")
     lines += [_line(0, f"- {_code(each)}", each) for each in unplaced]

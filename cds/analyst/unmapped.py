@@ -1,9 +1,11 @@
-"""Finds the codes, units and encounter classes that a site sends and we cannot read."""
+"""Finds the codes, drugs, units and encounter classes that a site sends and we cannot read."""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from statistics import median
 
 from msgspec import Raw, Struct
@@ -18,7 +20,10 @@ from cds.chart.datatypes import (
     read_concept,
     read_concepts,
     read_quantity,
+    read_reference,
 )
+from cds.chart.drug_types import DRUG_TYPES
+from cds.chart.medications import Drugs
 from cds.chart.resources import UNREADABLE, Resource, decode_resources
 from cds.chart.times import DAY
 from cds.evidence.units import UnitError, spelling
@@ -28,6 +33,8 @@ from cds.scoring import Span
 from cds.scoring.inputs import split_number
 
 CODE, CLASS, UNIT, SYSTEM, TEXT = "code", "encounter class", "unit", "code system", "text only"
+DRUG = "drug"
+AND = " + "  # between the classes that are proposed for a combination
 
 
 _LONGEST_USUAL_STAY = 21  # days
@@ -59,11 +66,12 @@ class Survey:
         self._local_codes: defaultdict[str, list[str]] = defaultdict(list)
 
     def add(self, chart: Chart) -> None:
-        readers = {
+        readers: dict[str, Callable[[Resource, Chart], object]] = {
             "Observation": self._observation,
             "Condition": lambda each, _: self._coded("Condition", bytes(each.code)),
             "FamilyMemberHistory": lambda r, _: self._coded("relationship", bytes(r.relationship)),
             "Encounter": self._encounter,
+            **dict.fromkeys(DRUG_TYPES, partial(self._drug, Drugs(chart.fields))),
         }
         for kind, read in readers.items():
             for resource in chart.pool.current(kind):
@@ -117,6 +125,23 @@ class Survey:
                 proposal = self._guesser.unit(unit, tables)
                 about = f"on {min(concepts).removeprefix('input:')}"
                 self._count(Unmapped(UNIT, "", unit, about, proposal))
+
+    def _drug(self, drugs: Drugs, resource: Resource, _: Chart) -> None:
+        """A name does not give the route, so no proposal for a drug is likely."""
+        if drugs.of(resource).identified:
+            return
+        given = read_concept(drugs.code(resource))
+        first = next((each for each in given.coding or () if each.code is not None), None)
+        named = read_reference(resource.medication_reference).display
+        text = " / ".join(
+            dict.fromkeys(filter(None, (first.display if first else None, given.text, named)))
+        )
+        if first is None:
+            about = "a drug with no code, or whose Medication is lacking"
+            self._count(Unmapped(TEXT, "", text[:80] or "(no name)", about))
+        else:
+            classes = AND.join(self._guesser.drug(text or str(first.code))) or None
+            self._count(Unmapped(DRUG, first.system or "", str(first.code), text, classes))
 
     def _unit_fits(self, unit: str, concept: str) -> bool:
         """A spelling that we do not know is no evidence against it."""

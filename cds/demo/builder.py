@@ -27,6 +27,10 @@ def loinc(code: str) -> Json:
     return coded("http://loinc.org", code)
 
 
+def rxnorm(code: str) -> Json:
+    return coded("http://www.nlm.nih.gov/research/umls/rxnorm", code)
+
+
 def direct(input_id: str) -> Json:
     return coded(INPUT_SYSTEM, input_id)
 
@@ -52,7 +56,11 @@ SPO2, PEAK_FLOW = loinc("59408-5"), loinc("19935-6")
 IGE_CAT = loinc("6833-8")
 HEIGHT, WEIGHT, HEART_RATE = loinc("8302-2"), loinc("29463-7"), loinc("8867-4")
 ACT = loinc("82668-5")
-PREDNISONE = coded("http://www.nlm.nih.gov/research/umls/rxnorm", "312615")
+PREDNISONE, ALBUTEROL, PROPRANOLOL = rxnorm("312615"), rxnorm("745679"), rxnorm("856462")
+SALMETEROL, TIOTROPIUM, FLUTICASONE = rxnorm("866049"), rxnorm("580261"), rxnorm("896001")
+FLUTICASONE_SALMETEROL, BUDESONIDE_FORMOTEROL = rxnorm("896185"), rxnorm("1246306")
+UMECLIDINIUM_VILANTEROL, METOPROLOL = rxnorm("1487528"), rxnorm("866414")
+EOSINOPHILS = loinc("711-2")
 FEV1 = {"pre": loinc("20157-4"), "post": loinc("20155-8"), "unstated": loinc("20150-9")}
 FVC = {"pre": loinc("19876-2"), "post": loinc("19874-7"), "unstated": loinc("19868-9")}
 
@@ -149,6 +157,26 @@ class ChartBuilder:
             "reasonCode": reason and [reason],
         }
         return self.add("MedicationRequest", **fields | more)
+
+    def takes(self, drug: Json, days: float = 500, as_needed: bool = False, **more: Any) -> Json:
+        fields = {"status": "active", "dosageInstruction": [{"asNeededBoolean": as_needed}]}
+        return self.prescribe(drug, days, None, **fields | more)
+
+    def dispense(self, drug: Json, days: float, **more: Any) -> Json:
+        fields = {
+            "status": "completed",
+            "medicationCodeableConcept": drug,
+            "whenHandedOver": self.ago(days),
+        }
+        return self.add("MedicationDispense", **fields | more)
+
+    def vaccinate(self, cvx: str, days: float = 100, **more: Any) -> Json:
+        fields = {
+            "status": "completed",
+            "vaccineCode": coded("http://hl7.org/fhir/sid/cvx", cvx),
+            "occurrenceDateTime": self.ago(days),
+        }
+        return self.add("Immunization", **fields | more)
 
     def relative(self, role: str, condition: Json) -> Json:
         return self.add(

@@ -7,17 +7,22 @@ from datetime import datetime
 
 from cds.demo.builder import (
     ACT,
+    ALBUTEROL,
     ASTHMA,
     ASTHMA_ATTACK,
     COPD,
     COPD_EXACERBATION,
     ECZEMA,
+    EOSINOPHILS,
+    FLUTICASONE_SALMETEROL,
     HEART_RATE,
     HEIGHT,
     IGE_CAT,
     PEAK_FLOW,
     PREDNISONE,
+    SALMETEROL,
     SIT_TO_STAND,
+    TIOTROPIUM,
     WALK,
     WEIGHT,
     WHEEZE,
@@ -32,7 +37,15 @@ Story = tuple[str, ChartBuilder]
 
 
 def demo_patients(at: datetime) -> list[Story]:
-    groups = (_copd, _exacerbation, _children, _acute_asthma, _asthma_control, _lung_function)
+    groups = (
+        _copd,
+        _exacerbation,
+        _children,
+        _acute_asthma,
+        _asthma_control,
+        _treatment,
+        _lung_function,
+    )
     return [story for group in (*groups, emergencies) for story in group(at)]
 
 
@@ -146,6 +159,40 @@ def _asthma_control(at: datetime) -> Iterator[Story]:
     chart.spirometry(2.5, 3.8, "pre")
     chart.spirometry(2.95, 3.9, "post")
     yield "Asthma at a review, with spirometry before and after a bronchodilator", chart
+
+
+def _treatment(at: datetime) -> Iterator[Story]:
+    chart = ChartBuilder("demo-copd-triple", "male", 69, at)
+    chart.condition(COPD, days=3000)
+    chart.takes(FLUTICASONE_SALMETEROL, 900)
+    chart.takes(TIOTROPIUM, 700)
+    chart.stay(150)
+    for days in (230, 320):
+        chart.prescribe(PREDNISONE, days, COPD_EXACERBATION)
+    chart.observe(HEIGHT, 174, "cm", days=400)
+    chart.spirometry(1.3, 3.1)
+    chart.observe(snomed("859231000000103"), 3, "{score}")
+    chart.observe(EOSINOPHILS, 0.45, "10*3/uL")
+    chart.smoking(snomed("8517006"))
+    for vaccine in ("140", "216", "303"):  # influenza, PCV20 and RSV
+        chart.vaccinate(vaccine)
+    yield "COPD with exacerbations despite triple therapy", chart
+
+    chart = ChartBuilder("demo-asthma-laba", "female", 38, at)
+    chart.condition(ASTHMA, days=4000)
+    chart.takes(SALMETEROL, 200)
+    chart.takes(ALBUTEROL, as_needed=True)
+    chart.observe(ACT, 22, "{score}", days=2)
+    yield "Asthma that seems controlled, on salmeterol alone", chart
+
+    chart = ChartBuilder("demo-asthma-reliever", "male", 22, at)
+    chart.condition(ASTHMA, days=4000)
+    chart.takes(ALBUTEROL, as_needed=True)
+    for days in range(20, 360, 70):
+        chart.dispense(ALBUTEROL, days)
+    for days in (70, 190, 300):
+        chart.prescribe(PREDNISONE, days, ASTHMA_ATTACK)
+    yield "Asthma with three steroid courses and no inhaled steroid", chart
 
 
 def _lung_function(at: datetime) -> Iterator[Story]:

@@ -12,9 +12,11 @@ from msgspec.json import encode
 
 from cds.demo.calculators import calculators
 from cds.demo.patients import demo_patients
+from cds.demo.prescribing import FORMULARY
 from cds.demo.workspace import Workspace
 from cds.errors import InputError
 from cds.limits import MAX_BODY_BYTES
+from cds.scoring.rules import ORDER_SIGN
 from cds.service.app import create_app
 from cds.service.bedside.pages import Pages
 from cds.service.failures import explain_failure
@@ -86,12 +88,15 @@ def _ehr(service: Service, pages: Pages) -> Blueprint:
     @routes.get("/demo/chart/<workspace_id>")
     def show_chart(workspace_id: str) -> Response:
         workspace, hook = find(workspace_id), _hook()
-        cards = workspace.cards(hook)
+        drugs = request.args.getlist("drug")
+        cards = workspace.cards(hook, drugs)
         wanted = [c for c in cards if c["source"]["topic"]["code"] == request.args.get("form")]
         return pages.page(
             "cards.html" if "cards" in request.args else "chart.html",
             workspace=workspace,
-            address=f"/demo/chart/{workspace.id}?{urlencode({'hook': hook})}",
+            address=f"/demo/chart/{workspace.id}?{_query()}",
+            formulary=FORMULARY if hook == ORDER_SIGN else (),
+            drugs=drugs,
             hook=hook,
             hooks=HOOKS.values(),
             cards=cards,
@@ -103,9 +108,13 @@ def _ehr(service: Service, pages: Pages) -> Blueprint:
     def respond(workspace_id: str) -> Response:
         given = request.form
         find(workspace_id).respond(given.get("card", ""), given.get("accept"), given.get("reason"))
-        return pages.redirect(f"/demo/chart/{workspace_id}?{urlencode({'hook': _hook()})}")
+        return pages.redirect(f"/demo/chart/{workspace_id}?{_query()}")
 
     return routes
+
+
+def _query() -> str:
+    return urlencode({"hook": _hook(), "drug": request.args.getlist("drug")}, doseq=True)
 
 
 def _hook() -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
@@ -14,6 +15,7 @@ from cds.chart.files.documents import read_bytes
 from cds.chart.files.grouping import group_by_patient
 from cds.chart.resources import Entry, Resource, decode_resource
 from cds.demo.ehr import hook_call
+from cds.demo.prescribing import draft_orders
 from cds.errors import InputError
 from cds.jsondata import Json
 from cds.service.auth.trust import Caller
@@ -40,11 +42,14 @@ class Workspace:
             Entry(urls.get(id(r)), r) for found in pool.by_type.values() for r in found
         ]
 
-    def cards(self, hook: str) -> list[Json]:
+    def cards(self, hook: str, drugs: Sequence[str] = ()) -> list[Json]:
+        """`drugs` are the names of those being signed."""
+        drafts = decode_resource(encode(draft_orders(drugs, self.chart.patient_id)))
         try:
             call = convert(hook_call(self.chart.patient_id, self.chart.visit_id, hook), HookCall)
         except ValueError as error:
             raise InputError(f"{self.title}: {error}") from None
+        call.context.draft_orders = drafts
         # A null key says that the chart, sent whole under another, has no more of that search.
         incomplete = {"Patient", *(gap.resource_type for gap in self.chart.pool.gaps)}
         searches = self._service.site.assessor.mappings.searches_by_hook[hook]

@@ -7,6 +7,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
+from cds.advice.treatment.steps import Step
 from cds.assess import Result
 from cds.decision import Conclusion
 from cds.population.sorted_rows import row
@@ -26,6 +27,7 @@ COLUMNS = (
     *("priority", "patient", "name", "topic", "instrument", "status", "bands"),
     *("score_min", "score_max", "risk_min", "risk_max", "risk_of", "action"),
     *("missing_input", "how_to_get_it", "summary", "incomplete", "caveat", "reference"),
+    *("steps", "advice"),
 )
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 Cell = str | float
@@ -68,6 +70,12 @@ def worklist_rows(result: Result) -> Iterator[bytes]:
             "incomplete": "; ".join(result.everything_unread),
             # A spreadsheet turns an id such as 00123 into a number, but leaves this alone.
             "reference": f"Patient/{result.patient.id}",
+            "steps": " or ".join(
+                s for e in conclusion.advice if isinstance(e, Step) for s in e.steps
+            ),
+            "advice": " ".join(
+                f"{capital(e.finding)}. {e.action}." for e in conclusion.other_advice
+            ),
         }
         least, most = (lead and lead.assessment.risk) or (0, 0)
         # Danger, then an attack or a discharge, and only then what a score predicts.

@@ -25,6 +25,8 @@ _NEGATIONS = frozenset({"no", "not", "never"})
 
 def write_detail(conclusion: Conclusion, result: Result) -> str:
     listed = [each for each in conclusion.unscored if each.is_listed]
+    if conclusion.closing:  # it says what the follow-up of this attack needs
+        listed = [each for each in listed if each.rule.id != "attack-follow-up"]
     care_gaps = [each for each in listed if _is_care_gap(each)][:_MOST_CARE_GAPS]
     hidden = [rule.name for rule in result.hidden_by_gaps if not conclusion.advice]
     already = list(map(markdown, conclusion.already_ordered))
@@ -38,7 +40,9 @@ def write_detail(conclusion: Conclusion, result: Result) -> str:
         *score_lines[values_after:],
         *(Line(Need.IMPORTANT, each) for each in conclusion.disagreements[:1]),
         Line(
-            Need.USEFUL if listed or _is_decided(conclusion) else Need.IMPORTANT,
+            Need.USEFUL
+            if (listed and not values_after) or _is_decided(conclusion)
+            else Need.IMPORTANT,
             _missing(conclusion),
         ),
         Line(Need.IMPORTANT, f"Already ordered: {listing(already)}." if already else None),

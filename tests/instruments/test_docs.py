@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from cds.advice.treatment.base import TreatmentRule
 from cds.registry import all_rules
 from cds.scoring.description import describe
 
@@ -44,7 +45,8 @@ def section(about):
 
 def current_page():
     written = (DOCS / "instruments.md").read_text("utf-8").partition(MARK)[0]
-    return written + MARK + "".join(f"\n{section(describe(e))}\n" for e in all_rules().values())
+    rules = (each for each in all_rules().values() if not isinstance(each, TreatmentRule))
+    return written + MARK + "".join(f"\n{section(describe(each))}\n" for each in rules)
 
 
 def test_the_tables_of_inputs_and_bands_are_current():

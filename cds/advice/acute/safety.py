@@ -19,6 +19,7 @@ from cds.advice.acute.findings import (
 )
 from cds.advice.acute.inputs import BEDSIDE_QUESTIONS, EVERY_SERIES, VISIT_FOR_WHEEZE
 from cds.advice.acute.patient import SITUATION_INPUTS, Patient
+from cds.advice.treatment.base import days_to_review
 from cds.instruments.decaf import HOME_OXYGEN
 from cds.instruments.inputs import ASTHMA_ATTACK, COPD_ATTACK, END_OF_LIFE, RECENT_WHEEZE
 from cds.jsondata import Json
@@ -262,5 +263,5 @@ def _going_home(patient: Patient) -> str:
     steroid = "an inhaled steroid"
     if patient.age >= 12:
         steroid += " (preferably ICS-formoterol, daily and as needed)"
-    days = "2 to 7" if patient.age >= 18 else "2 to 5"
+    days = days_to_review(patient.age)
     return f"Going home needs {steroid}, an action plan and a review in {days} days."

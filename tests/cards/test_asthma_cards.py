@@ -23,9 +23,11 @@ def asthmatic(age=30):
 
 
 def test_an_asthmatic_with_no_answers_gets_a_short_prompt():
-    (card,) = cards_of(asthmatic()).values()
+    chart = asthmatic()
+    chart.encounter("AMB", ASTHMA, 300, 0.02)
+    (card,) = cards_of(chart).values()
     assert card.summary.endswith("Ask about the last 4 weeks' symptoms and reliever use.")
-    assert (card.indicator, len(card.detail) < 200) == ("info", True)
+    assert (card.indicator, len(card.detail) < 300) == ("info", True)
 
 
 @pytest.mark.parametrize(

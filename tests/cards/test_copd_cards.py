@@ -25,6 +25,7 @@ from tests.support.charts import (
     result_of,
     span,
     value_of,
+    with_routine_care,
 )
 
 SMOKER, EX_SMOKER = snomed("449868002"), snomed("8517006")
@@ -68,12 +69,12 @@ def test_gold_leads_with_the_grade_and_group(chart, summary, indicator):
 
 
 def test_a_patient_with_little_on_the_chart_gets_one_short_card():
-    (card,) = cards_of(copd_patient()).values()
+    (card,) = cards_of(with_routine_care(copd_patient())).values()
     assert (
         card.summary == "COPD: grade and group not yet known (GOLD). "
         "Get spirometry and grade breathlessness (mMRC)."
     )
-    assert "Missing: post-bronchodilator FEV1/FVC; mMRC breathlessness grade" in card.detail
+    assert "No maintenance inhaler on record." in card.detail
     assert "death" not in card.detail
     assert len(card.detail) < 700
     assert len(card.questions) == len(set(card.questions)) >= 7
@@ -103,9 +104,9 @@ def test_an_unknown_setting_stops_the_start(site_with, settings, message):
 
 def test_an_inhaled_steroid_is_raised_from_the_first_moderate_exacerbation():
     chart = stable(60, 1)
-    assert "inhaled steroid" not in card_of(chart).detail
+    assert "triple therapy" not in card_of(chart).detail
     chart.prescribe(PREDNISONE, 100, COPD_EXACERBATION)
-    assert "inhaled steroid" in card_of(chart).detail
+    assert "triple therapy" in card_of(chart).detail
 
 
 def test_an_answer_replaces_an_assumed_symptom_score():
@@ -175,7 +176,8 @@ def test_bode_ranges_over_a_missing_walk():
 def test_ado_turns_at_each_decade_and_ranges_over_breathlessness(age, mmrc, scores):
     chart = stable(51, mmrc, age=age)
     assert span(assessed(chart, "ado")) == scores
-    assert card_of(chart).detail.count("Risk of death") == 1
+    shown = card_of(chart).shown_scores
+    assert sum(each.risk_text.count("Risk of death") for each in shown) == 1
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,8 @@ def test_an_attack_overtakes_an_earlier_good_result(instrument, setting, reason,
         chart.answer(instrument, 40, **dict.fromkeys(signs, False))
     card = cards_of(chart)["asthma-control"]
     assert assessed(chart, instrument)["bands"] == ["well-controlled"]
-    assert ("Review control" in card.summary) == overtaken
+    assert ("does not reflect the attack" in card.scores[0].finding) == overtaken
+    assert not overtaken or "continue" not in (card.summary + card.detail).casefold()
     assert ("well controlled" in card.summary + card.detail) != overtaken
 
 
@@ -120,5 +121,5 @@ def test_with_asthma_too_gold_keeps_the_inhaled_steroid():
     assert "steroid" not in cards_of(chart)["stable-copd"].detail
     chart.condition(ASTHMA)
     card = cards_of(chart)["stable-copd"]
-    assert "do not drop an inhaled steroid" in card.summary
-    assert "do not drop an inhaled steroid" in card.detail
+    assert "Start an inhaled steroid" in card.summary
+    assert "LABA plus LAMA" not in card.summary + card.detail

@@ -18,6 +18,7 @@ from tests.support.charts import (
     person,
     result_of,
     wheezy_child,
+    with_routine_care,
 )
 
 
@@ -55,7 +56,7 @@ def test_the_summary_alone_gives_the_finding_and_the_action():
 
 
 def test_when_every_band_left_calls_for_action_the_card_does_not_wait(esex_card):
-    chart = copd_patient(stand=18)
+    chart = with_routine_care(copd_patient(stand=18))
     chart.stay(200)
     card = esex_card(chart)
     assert card.summary.endswith("(ESEx 2-4/6). Offer pulmonary rehab.")
@@ -64,14 +65,15 @@ def test_when_every_band_left_calls_for_action_the_card_does_not_wait(esex_card)
 
 
 def test_a_card_with_nothing_to_say_yet_has_no_percentage_and_names_what_to_measure(esex_card):
-    card = esex_card(copd_patient())
+    card = esex_card(with_routine_care(copd_patient()))
     assert "%" not in card.summary
     assert card.summary.endswith("Do a six-minute walk and time five sit-to-stands.")
     assert card.indicator == "info"
 
 
 def test_a_site_can_turn_such_cards_off():
-    assert compose_cards(result_of(copd_patient(), asking_cards=False)) == []
+    chart = with_routine_care(copd_patient())
+    assert compose_cards(result_of(chart, asking_cards=False)) == []
 
 
 def test_a_low_score_after_an_admission_is_not_usual_care(esex_card):
@@ -81,7 +83,7 @@ def test_a_low_score_after_an_admission_is_not_usual_care(esex_card):
 
 
 def test_a_settled_card_suggests_no_test(esex_card):
-    chart = copd_patient(stand=30)
+    chart = with_routine_care(copd_patient(stand=30))
     chart.stay(300)
     chart.stay(150)
     assert orders(esex_card(chart)) == ["pulmonary_rehab"]
@@ -148,7 +150,9 @@ def test_every_applicable_instrument_is_on_one_card_whose_summary_fits(chart):
     on_cards = [each.instrument_id for card in cards for each in assessments_on(card)]
     applying = [rule for rule, each in result.assessments.items() if each.applies]
     assert len(set(on_cards)) == len(on_cards)
-    assert {rule.id for rule in applying if rule.topic.acute or not chart.visit} <= set(on_cards)
+    withheld = {each.topic for each in result.conclusions if each.withheld}
+    assert {rule.id for rule in applying if rule.topic not in withheld} == set(on_cards)
+    assert not any(topic.acute for topic in withheld)
     assert all(len(card.summary) < 140 and "…" not in card.summary for card in cards)
 
 

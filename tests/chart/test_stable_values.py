@@ -19,6 +19,7 @@ from cds.demo.builder import (
     reference,
     snomed,
 )
+from cds.instruments.inputs import FEV1_FVC_POST
 from tests.support.charts import (
     AT,
     MMRC,
@@ -139,7 +140,7 @@ def test_a_newer_test_that_cannot_be_used_blocks_an_older_one(unit, why):
     assert value_of(chart, "gold", "fev1_fvc_post") is None
     cards = cards_of(chart)
     assert why in cards["lung-function"].detail
-    assert why in cards["stable-copd"].detail
+    assert why in cards["stable-copd"].scores[0].assessment.fact(FEV1_FVC_POST).note
 
 
 def test_volumes_with_no_height_leave_the_same_tests_reported_percentage():

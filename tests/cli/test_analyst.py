@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from cds.demo.builder import SIT_TO_STAND, coded, loinc
+from cds.demo.builder import SIT_TO_STAND, TIOTROPIUM, coded, loinc
 from tests.support.charts import AT_TEXT, copd_patient, default_site, person, wheezy_child
 from tests.support.fhir_server import outcome
 
@@ -163,3 +163,17 @@ def test_sandbox_names_what_went_wrong(cds, fhir):
     fhir.on["Condition"] = lambda _: (400, outcome(), {})
     refused = cds("sandbox", fhir.url)
     assert (refused.exit_code, "--patient" in refused.stderr) == (2, True)
+
+
+def test_coverage_lists_unidentified_drugs_and_leaves_its_guesses_to_a_person(cds, write, tmp_path):
+    chart = copd_patient()
+    chart.takes(local("D1", "FLUTICASONE-SALMETEROL 250-50"))
+    chart.dispense({"text": "blue inhaler"}, 10)
+    chart.takes(TIOTROPIUM)
+    overlay = tmp_path / "drugs.yaml"
+    found = report(cds, write("chart.json", chart.bundle()), "--overlay", overlay)["unmapped"]
+    assert {e["code"]: e.get("proposal") for e in found} == {
+        "D1": "ics + laba",
+        "blue inhaler": None,
+    }
+    assert overlay.read_text().count(f'# - {{system: "{LOCAL}", code: "D1"}}') == 2

@@ -22,9 +22,8 @@ def loaded(engine):
 
 
 def applicable(chart):
-    return sorted(
-        (each.to_json() for each in result_of(chart).assessments.values() if each.applies), key=str
-    )
+    """Less those of a topic that is withheld."""
+    return sorted((e.to_json() for own in result_of(chart).shown for e in own.scores), key=str)
 
 
 def shown(cards):

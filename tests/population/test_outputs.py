@@ -50,7 +50,7 @@ def test_the_worklist_has_the_highest_risk_first_with_an_action_and_a_question(c
     found = worklist(cds, charts, *only_esex)
     assert [row["patient"][0] for row in found] == list("fedcba")
     assert [row["risk_min"] for row in found] == ["", "0.769", "0.433", "0.148", "0.009", "0.009"]
-    assert [row["missing_input"] for row in found[3:]] == ["", "six_minute_walk", ""]
+    assert [row["missing_input"] for row in found[3:]] == ["eosinophils", "six_minute_walk", "mmrc"]
     assert [row["priority"] for row in found[:2]] == ["urgent", "act early"]
     assert all(row["action"] for row in found)
 

@@ -34,3 +34,12 @@ def test_a_day_ends_in_the_sites_time_zone(upload):
 def test_a_day_that_is_no_date_is_refused_by_name(upload):
     response = upload(copd_patient(), "10/3/25")
     assert (response.status_code, "write 2024-06-15" in response.text) == (400, True)
+
+
+def test_the_prescribing_panel_checks_the_drugs_that_are_ticked():
+    http = create_demo_app(Options(no_auth=True, database=IN_MEMORY)).test_client()
+    chart = http.get("/demo/patient/demo-asthma-reliever").location + "?hook=order-sign"
+    assert "Choose drugs to sign" in http.get(chart).text
+    assert "salmeterol with no inhaled steroid" in http.get(f"{chart}&drug=salmeterol").text
+    assert "No card for these" in http.get(f"{chart}&drug=salmeterol&drug=fluticasone").text
+    assert http.get(f"{chart}&drug=tea").status_code == 400

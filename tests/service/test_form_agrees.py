@@ -8,13 +8,22 @@ import pytest
 from msgspec.json import encode
 
 from cds.demo.builder import (
+    ACT,
     ASTHMA,
     COPD_EXACERBATION,
+    EOSINOPHILS,
     FEV1,
+    FLUTICASONE_SALMETEROL,
     HEIGHT,
     PEAK_FLOW,
+    PREDNISONE,
+    PROPRANOLOL,
+    SALMETEROL,
     SPO2,
+    TIOTROPIUM,
+    UMECLIDINIUM_VILANTEROL,
     WALK,
+    coded,
     direct,
     loinc,
     snomed,
@@ -27,7 +36,9 @@ from cds.form.worksheet import Worksheet
 from cds.scoring import Choice, Number
 from tests.support.charts import (
     AT,
+    MMRC,
     asthma_attack,
+    asthmatic,
     copd_patient,
     default_site,
     person,
@@ -69,6 +80,37 @@ def harder_charts():
     yield "a diffusion test alone", (chart := copd_patient())
     chart.observe(loinc("19913-3"), 4.6, "mmol/min/kPa")
     chart.observe(direct("post_bd_mef50"), 0.9, "L/s")
+    yield from treated_charts()
+
+
+def treated_charts():
+    yield "a switch that may have dropped the steroid", (chart := asthmatic())
+    chart.takes(FLUTICASONE_SALMETEROL, 700)
+    chart.takes(UMECLIDINIUM_VILANTEROL, 200)
+    yield "a course with no reason, after a step up", (chart := copd_patient())
+    chart.takes(TIOTROPIUM, 200)
+    chart.prescribe(PREDNISONE, 100)
+    chart.stay(300, None)
+    chart.observe(MMRC, 3, "{score}", days=250)
+    yield "a count drawn on steroids", (chart := copd_patient())
+    chart.takes(UMECLIDINIUM_VILANTEROL)
+    chart.prescribe(PREDNISONE, 100, COPD_EXACERBATION)
+    chart.observe(EOSINOPHILS, 20, "/uL", days=98)
+    yield "asthma and COPD, just discharged", (chart := copd_patient())
+    chart.condition(ASTHMA)
+    chart.takes(FLUTICASONE_SALMETEROL)
+    chart.observe(ACT, 23, "{score}")
+    chart.stay(30)
+    yield "a regimen that was corrected before", (chart := asthmatic())
+    chart.takes(SALMETEROL, 150)
+    chart.prescribe(coded("urn:local", "INH42"), 20, status="active")
+    chart.prescribe(PREDNISONE, 60)
+    chart.answer("gina-control", 5, regimen="ics-laba")
+    yield "an attack in a patient who is treated", (chart := asthma_attack(300, spo2=97))
+    chart.takes(FLUTICASONE_SALMETEROL)
+    chart.takes(PROPRANOLOL)
+    yield "a small child after an admission", (chart := wheezy_child(age=4))
+    chart.stay(40, ASTHMA, nights=2)
 
 
 CHARTS = dict([*demo_patients(AT), *harder_charts()])
@@ -88,7 +130,9 @@ def answers_to(of):
 def gist(conclusion):
     scores = {s.rule.id: (s.assessment.scores, s.assessment.bands) for s in conclusion.scores}
     questions = [each.id for each in conclusion.questions]
-    return conclusion.indicator, conclusion.summary, what_to_do(conclusion), scores, questions
+    advice = [(e.rule.id, e.urgency, e.finding, e.action) for e in conclusion.unscored]
+    said = conclusion.summary, what_to_do(conclusion), advice
+    return conclusion.indicator, said, scores, questions
 
 
 def with_answer(chart, sheet, question):

@@ -21,7 +21,9 @@ def service(start):
 
 def test_discovery_lists_a_service_for_each_hook(service):
     services = service.http.get("/cds-services").json["services"]
-    assert {s["id"]: s["hook"] for s in services} == {f"respiratory-{h}": h for h in HOOKS}
+    assert {s["id"]: s["hook"] for s in services} == {
+        f"respiratory-{h}": h for h in (*HOOKS, "order-sign")
+    }
     assert all(s["description"] and s["prefetch"]["patient"] for s in services)
 
 

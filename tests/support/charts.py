@@ -42,6 +42,27 @@ def copd_patient(walk=None, stand=None, age=70, patient_id="p1"):
     return chart
 
 
+def asthmatic(age=34):
+    chart = person(age=age)
+    chart.condition(ASTHMA)
+    return chart
+
+
+def with_routine_care(chart):
+    """Closes the care gaps that every COPD chart would otherwise have."""
+    for vaccine in ("140", "216", "303"):  # influenza, PCV20 and RSV
+        chart.vaccinate(vaccine)
+    chart.observe(loinc("1825-9"), 140, "mg/dL", days=2000)
+    chart.observe(loinc("19926-5"), 55, "%", days=2000)
+    return chart
+
+
+def advice_of(chart, site=None, **options):
+    """As JSON, by rule."""
+    listed = result_of(chart, site, **options).to_json().get("advice", ())
+    return {each["rule"]: each for each in listed}
+
+
 def wheezy_child(age=2, sex="female", patient_id="p1"):
     chart = person(sex, age, patient_id)
     chart.condition(WHEEZE, days=30)

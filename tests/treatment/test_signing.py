@@ -1,0 +1,172 @@
+"""The order-sign service, and the treatment rules' searches."""
+
+import pytest
+
+from cds.demo.builder import (
+    ALBUTEROL,
+    ASTHMA,
+    COPD_EXACERBATION,
+    EOSINOPHILS,
+    FLUTICASONE,
+    FLUTICASONE_SALMETEROL,
+    METOPROLOL,
+    PREDNISONE,
+    PROPRANOLOL,
+    SALMETEROL,
+    SPO2,
+    TIOTROPIUM,
+    UMECLIDINIUM_VILANTEROL,
+    bundle,
+    coded,
+    loinc,
+    reference,
+    snomed,
+)
+from tests.support.charts import asthmatic, copd_patient, default_site, person
+from tests.support.service import InProcess, call_for
+
+SEARCHES = default_site().assessor.mappings.searches_by_hook
+TEMPLATES = {each.key: each.template for each in SEARCHES["order-sign"]}
+FAILED = {"resourceType": "OperationOutcome", "issue": [{"severity": "error", "code": "timeout"}]}
+
+
+@pytest.fixture
+def service(tmp_path):
+    return InProcess(tmp_path)
+
+
+def signing(chart, *drugs, **fields):
+    call = call_for(chart, TEMPLATES, hook="order-sign")
+    drafts = [chart.prescribe(each, 0, **{"status": "draft"} | fields) for each in drugs]
+    del chart.resources[len(chart.resources) - len(drafts) :]
+    call["context"]["draftOrders"] = bundle(drafts)
+    return call
+
+
+def advice_in(cards):
+    listed = (e for card in cards for e in card.get("extension", {}).get("airway-cds.advice", ()))
+    return {each["rule"]: each["indicator"] for each in listed}
+
+
+@pytest.mark.parametrize(
+    ("taken", "drafts", "expected"),
+    [
+        ([ALBUTEROL], [SALMETEROL], {"laba-without-ics": "critical"}),
+        ([], [SALMETEROL, FLUTICASONE], {}),
+        ([SALMETEROL], [METOPROLOL], {}),
+        ([], [TIOTROPIUM], {"lama-without-ics": "warning"}),
+        ([], [ALBUTEROL], {"saba-only": "info"}),
+        ([FLUTICASONE], [PROPRANOLOL], {"beta-blocker": "critical"}),
+        ([PROPRANOLOL], [PROPRANOLOL], {"beta-blocker": "warning"}),
+        ([FLUTICASONE_SALMETEROL], [FLUTICASONE_SALMETEROL], {}),
+        ([FLUTICASONE_SALMETEROL], [UMECLIDINIUM_VILANTEROL], {"duplicate-laba": "warning"}),
+    ],
+)
+def test_a_card_is_only_about_the_drafts(service, taken, drafts, expected):
+    chart = asthmatic()
+    for drug in taken:
+        chart.takes(drug)
+    cards = service.answer(signing(chart, *drafts))
+    assert advice_in(cards) == expected
+    assert [card["indicator"] for card in cards] == list(expected.values())
+
+
+def test_a_draft_that_is_on_the_chart_too_counts_once(service):
+    chart = asthmatic()
+    chart.takes(PROPRANOLOL, 0, id="both")
+    assert advice_in(service.answer(signing(chart, PROPRANOLOL, id="both"))) == {
+        "beta-blocker": "critical"
+    }
+
+
+@pytest.mark.parametrize(
+    ("reason", "expected"), [(None, ["ocs-repeated"]), (snomed("69896004"), [])]
+)
+def test_a_drafted_course_counts_unless_it_is_for_something_else(service, reason, expected):
+    chart = asthmatic()
+    chart.prescribe(PREDNISONE, 100, ASTHMA)
+    assert list(advice_in(service.answer(signing(chart, PREDNISONE, reason=reason)))) == expected
+
+
+def test_a_draft_for_the_ward_counts_only_as_a_beta_blocker_even_in_an_emergency(service):
+    chart = asthmatic()
+    chart.arrive(ASTHMA)
+    call = signing(chart, SALMETEROL, PROPRANOLOL, category=[coded("urn:any", "inpatient")])
+    assert advice_in(service.answer(call)) == {"beta-blocker": "critical"}
+
+
+def test_a_failed_search_for_orders_is_not_the_lack_of_a_steroid(service):
+    call = signing(asthmatic(), SALMETEROL)
+    call["prefetch"]["medications"] = FAILED
+    (card,) = service.answer(call)
+    assert (card["indicator"], advice_in([card])) == ("info", {})
+    assert "could not be read" in card["summary"]
+
+
+def test_failed_searches_of_the_new_types_silence_only_the_vaccines(service):
+    chart = copd_patient()
+    chart.takes(FLUTICASONE)
+    call = call_for(chart, service.templates)
+    whole = advice_in(service.answer(call))
+    call["prefetch"] |= dict.fromkeys(("dispenses", "statements", "immunizations"), FAILED)
+    silenced = whole.keys() - advice_in(service.answer(call)).keys()
+    assert silenced == {"gap-influenza", "gap-pneumococcal", "gap-rsv"}
+
+
+@pytest.mark.parametrize("orders", [None, [], {"resourceType": "MedicationRequest"}])
+def test_drafts_that_are_no_bundle_are_refused_by_name(service, orders):
+    call = signing(asthmatic())
+    call["context"]["draftOrders"] = orders
+    response = service.send(call)
+    assert (response.status_code, "draftOrders" in response.text) == (400, True)
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        {"resourceType": "ServiceRequest"},
+        {"resourceType": "MedicationRequest", "medicationCodeableConcept": METOPROLOL},
+    ],
+)
+def test_any_other_order_needs_no_chart(service, order):
+    call = call_for(asthmatic(), hook="order-sign")
+    call["context"]["draftOrders"] = bundle([order])
+    assert service.answer(call) == []
+
+
+def test_the_links_of_a_signing_card_open(service):
+    (card,) = service.answer(signing(asthmatic(), SALMETEROL))
+    assert [each["label"] for each in card["links"]] == ["Correct the inhalers", "See the evidence"]
+    browser = service.http.application.test_client()
+    for link in card["links"]:
+        page = browser.get(link["url"], follow_redirects=True)
+        assert "salmeterol with no inhaled steroid" in page.text
+
+
+def test_a_draft_is_checked_when_the_chart_and_its_drug_must_be_fetched(tmp_path, fhir):
+    chart = person()
+    chart.takes(TIOTROPIUM)
+    drug = {"resourceType": "Medication", "id": "m1", "code": UMECLIDINIUM_VILANTEROL}
+    drafts = signing(chart, None, medicationReference=reference(drug))["context"]["draftOrders"]
+    call = call_for(chart, server=fhir.url, hook="order-sign")
+    call["context"]["draftOrders"], fhir.resources = drafts, [*chart.resources, drug]
+    cards = InProcess(tmp_path, allow=[fhir.url]).answer(call)
+    assert advice_in(cards) == {"duplicate-lama": "warning"}
+
+
+def test_signing_has_a_small_prefetch():
+    assert TEMPLATES.keys().isdisjoint({"results", "vitals", "measures", "acute", "immunizations"})
+
+
+def test_last_years_results_and_an_old_referenced_inhaler_are_fetched(tmp_path, fhir):
+    chart = copd_patient()
+    drug = {"resourceType": "Medication", "id": "m1", "code": UMECLIDINIUM_VILANTEROL}
+    chart.takes(None, 3000, medicationReference=reference(drug))
+    chart.prescribe(PREDNISONE, 100, COPD_EXACERBATION)
+    chart.observe(EOSINOPHILS, 150, "/uL", days=300)
+    chart.observe(SPO2, 91, "%", days=300)
+    chart.observe(loinc("1825-9"), 140, "mg/dL", days=4000)
+    fhir.resources = [*chart.resources, drug]
+    cards = InProcess(tmp_path, allow=[fhir.url]).answer(call_for(chart, server=fhir.url))
+    assert cards[0]["summary"].endswith("change to triple therapy.")
+    assert advice_in(cards).keys() & {"gap-oxygen", "gap-aat"} == {"gap-oxygen"}

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cds.advice.acute.safety import Safety
+from cds.advice.treatment.steps import Step
 from cds.assess import Result
 from cds.cards.brevity import Line, Need, within_limits
 from cds.chart.pool import Gap
@@ -25,23 +26,23 @@ _NEGATIONS = frozenset({"no", "not", "never"})
 
 def write_detail(conclusion: Conclusion, result: Result) -> str:
     listed = [each for each in conclusion.unscored if each.is_listed]
-    if conclusion.closing:  # it says what the follow-up of this attack needs
-        listed = [each for each in listed if each.rule.id != "attack-follow-up"]
+    listed = [each for each in listed if not _is_said_already(each, conclusion)]
     care_gaps = [each for each in listed if _is_care_gap(each)][:_MOST_CARE_GAPS]
     hidden = [rule.name for rule in result.hidden_by_gaps if not conclusion.advice]
     already = list(map(markdown, conclusion.already_ordered))
     failed = [each.rule.name for each in result.failures]
-    score_lines = list(_score_lines(conclusion))
-    values_after = 1 if conclusion.advice and isinstance(conclusion.advice[0], Score) else 0
+    a_score_leads = bool(conclusion.advice) and isinstance(conclusion.advice[0], Score)
+    advised = [ln for e in listed if not _is_care_gap(e) for ln in _advice_lines(e, conclusion)]
+    scored, values = list(_score_lines(conclusion)), Line(Need.IMPORTANT, _values(conclusion))
+    # What bears on the summary comes first.
+    opening = [*scored[:1], values, *advised] if a_score_leads else [*advised, values, *scored[:1]]
     lines = [
-        *(line for e in listed if not _is_care_gap(e) for line in _advice_lines(e, conclusion)),
-        *score_lines[:values_after],
-        Line(Need.IMPORTANT, _values(conclusion)),
-        *score_lines[values_after:],
+        *opening,
+        *scored[1:],
         *(Line(Need.IMPORTANT, each) for each in conclusion.disagreements[:1]),
         Line(
             Need.USEFUL
-            if (listed and not values_after) or _is_decided(conclusion)
+            if (listed and not a_score_leads) or _is_decided(conclusion)
             else Need.IMPORTANT,
             _missing(conclusion),
         ),
@@ -61,6 +62,16 @@ def write_detail(conclusion: Conclusion, result: Result) -> str:
     return within_limits(lines) or conclusion.summary
 
 
+def _is_said_already(advice: Advice, conclusion: Conclusion) -> bool:
+    if advice.rule.id == "attack-follow-up":
+        return bool(conclusion.closing)
+    lead = conclusion.advice[0]
+    starts_treatment = (
+        isinstance(lead, Step) and not lead.missing and lead.urgency >= advice.urgency
+    )
+    return starts_treatment and advice.rule.id == "saba-only"
+
+
 def _is_care_gap(advice: Advice) -> bool:
     return advice.rule.supporting and advice.urgency < Urgency.ACT
 
@@ -76,19 +87,20 @@ def _advice_lines(advice: Advice, conclusion: Conclusion) -> Iterator[Line]:
         yield Line(Need.ESSENTIAL, advice.instruction)
         return
     instruction = advice.instruction.removeprefix(f"{advice.action}.").strip()
-    if advice.rule.caveat and not _is_care_gap(advice):
-        instruction = f"{instruction} ({advice.rule.caveat})".strip()
+    caveat = f" ({advice.rule.caveat})" if advice.rule.caveat and not _is_care_gap(advice) else ""
     if advice is conclusion.advice[0]:
         # The summary has its finding and its action.
-        yield Line(Need.IMPORTANT, markdown(instruction))
+        yield Line(Need.IMPORTANT, markdown(f"{instruction}{caveat}".strip()))
         return
-    said = markdown(
-        " ".join(f"{each}." for each in (capital(advice.finding), advice.action) if each)
-    )
-    if advice.urgency is Urgency.CRITICAL:
-        yield Line(Need.ESSENTIAL, f"**{said}**")
-    else:
-        yield Line(Need.IMPORTANT, f"**{said}**" if advice.urgency >= Urgency.ACT else said)
+    said = " ".join(f"{each}." for each in (capital(advice.finding), advice.action) if each)
+    if isinstance(advice, Step):  # the lead may have seen the same problem
+        said, instruction = (_beyond(each, conclusion.summary) for each in (said, instruction))
+    if not (said := markdown(said)):
+        return
+    if advice.urgency >= Urgency.ACT:
+        said = f"**{said}**"
+    is_critical = advice.urgency is Urgency.CRITICAL
+    yield Line(Need.ESSENTIAL if is_critical else Need.IMPORTANT, said + markdown(caveat))
     if not _is_care_gap(advice):
         yield Line(Need.USEFUL, markdown(instruction))
 
@@ -102,7 +114,7 @@ def _beyond(instruction: str, said: str) -> str:
         new = [word for word in words if word[:5] not in known and word not in _SMALL_WORDS]
         return len(new) > 1 or not _NEGATIONS.isdisjoint(new) or len(words) < 3 * len(new)
 
-    sentences = (each.removesuffix(".") for each in instruction.split(". "))
+    sentences = (each.removesuffix(".") for each in instruction.strip().split(". ") if each)
     return " ".join(f"{each}." for each in sentences if is_new(each))
 
 

@@ -105,7 +105,8 @@ def _conclude(
     deciding, questions = deciding_questions(advice), worth_asking(advice)
     suggestions, already_ordered = suggest(advice, situation)
     scores = [each for each in advice if isinstance(each, Score)]
-    summary, action = summarize(topic, advice), next_step(advice[0], deciding or questions)
+    summary, summarized = summarize(topic, advice)
+    action = next_step(advice[0], deciding or questions, summarized)
     if situation.end_of_life and not advice[0].is_alert:
         action = advice[0].action
     at_the_bedside = situation.safety and situation.needs_vital_signs(topic)

@@ -10,7 +10,8 @@ from cds.advice.acute.inputs import VISIT_FOR_WHEEZE
 from cds.advice.acute.safety import Safety
 from cds.advice.copd_admission import AfterCopdAdmission
 from cds.advice.treatment.base import Treatment
-from cds.advice.treatment.inputs import ASTHMA_ACTIVE, SIGNING
+from cds.advice.treatment.inputs import ASTHMA_ACTIVE, REGIMEN, SIGNING
+from cds.advice.treatment.regimen import Regimen
 from cds.decision.fitness import FITNESS_INPUTS, Fitness
 from cds.instruments.inputs import (
     ASTHMA_ATTACK,
@@ -23,6 +24,7 @@ from cds.instruments.inputs import (
     ROOM_AIR_SPO2,
 )
 from cds.scoring import AGE, Advice, Facts, Flag, Input, Orderable, Score, Topic, Urgency, below
+from cds.scoring.products import ICS
 from cds.scoring.topics import PRESCRIBING
 
 ASTHMA_ATTACK_THIS_MONTH = Flag(id="asthma_attack_this_month", label="an attack within 30 days")
@@ -36,7 +38,7 @@ _RECENT_ATTACK = {
 }
 SITUATION_INPUTS: tuple[Input, ...] = (
     *(EMERGENCY_VISIT, IN_A_VISIT, VISIT_FOR_WHEEZE, *FITNESS_INPUTS),
-    *(ASTHMA_ATTACK_THIS_MONTH, EXACERBATION_THIS_MONTH, ASTHMA_ACTIVE, COPD, SIGNING),
+    *(ASTHMA_ATTACK_THIS_MONTH, EXACERBATION_THIS_MONTH, ASTHMA_ACTIVE, COPD, SIGNING, REGIMEN),
 )
 _NOT_SAFE = "A low score does not mean safe"
 _CARE_PLAN = "Follow the care plan"
@@ -64,6 +66,10 @@ class Situation:
         return (
             Topic.PRESCHOOL_WHEEZE if self.facts[AGE].is_within(below(6)) else Topic.ASTHMA_CONTROL
         )
+
+    @property
+    def takes_an_inhaled_steroid(self) -> bool:
+        return any(each.has(ICS) for each in Regimen(self.facts[REGIMEN]).sure)
 
     def _has(self, finding: Input) -> bool:
         return bool(self.facts[finding].value)

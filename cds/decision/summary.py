@@ -11,22 +11,24 @@ from cds.wording import LONGEST_SUMMARY, capital, listing
 _NOTHING_TO_GO_ON = "Use clinical judgement"
 
 
-def summarize(topic: Topic, advice: Sequence[Advice]) -> str:
-    """The fullest wording that fits. The advice that leads comes first."""
+def summarize(topic: Topic, advice: Sequence[Advice]) -> tuple[str, str]:
+    """The fullest wording that fits, and its action. The advice that leads comes first."""
     lead, scores = advice[0], [each for each in advice if isinstance(each, Score)]
     wordings = _wordings(scores) if isinstance(lead, Score) else [(lead.finding, lead.action)]
     heading = lead.heading or topic.label
     for finding, action in wordings:
         if len(summary := f"{heading}: {finding}. {action}.") <= LONGEST_SUMMARY:
-            return summary
+            return summary, action
     room = LONGEST_SUMMARY - len(f"{heading}: … {action}.")
-    return f"{heading}: {finding[: max(room, 0)]}… {action}."[:LONGEST_SUMMARY]
+    return f"{heading}: {finding[: max(room, 0)]}… {action}."[:LONGEST_SUMMARY], action
 
 
-def next_step(lead: Advice, questions: Sequence[Input]) -> str:
+def next_step(lead: Advice, questions: Sequence[Input], summarized: str) -> str:
     """The lead's action or, while that is open, what would decide it."""
     if not isinstance(lead, Score) or lead.assessment.decided:
         return lead.action
+    if lead.worth_showing and not lead.questions:  # nothing could
+        return summarized
     return capital(questions[0].prompt) if questions and questions[0].prompt else _NOTHING_TO_GO_ON
 
 

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from cds.advice.treatment.base import OPTION, Treatment
-from cds.advice.treatment.steps import ADD_ICS, CONTINUE, REVIEW, REVIEW_ACTION, Step
+from cds.advice.treatment.steps import ADD_ICS, CONTINUE, REVIEW_ACTION, Step
 from cds.decision.situation import Situation
 from cds.scoring import Advice, Score, Topic, Urgency
 
 _FIRST_TREATMENT = "gold"  # its groups guide only that
+_ON_A_STEROID = "Review the response to the inhaled steroid"
 _PRESCHOOL_REVIEW = "preschool-review"
 
 
@@ -24,7 +25,7 @@ def reconciled(advice: Sequence[Advice], situation: Situation) -> list[Advice]:
     step = next((each for each in fitting if isinstance(each, Step)), None)
     review = next((each for each in fitting if each.rule.id == _PRESCHOOL_REVIEW), None)
     return [
-        _deferring(each, step, review, concern) if isinstance(each, Score) else each
+        _deferring(each, step, review, concern, situation) if isinstance(each, Score) else each
         for each in fitting
     ]
 
@@ -55,21 +56,24 @@ def _fitted(advice: Advice, situation: Situation) -> Advice | None:
     return None if any(map(situation.is_needless, advice.orders)) else advice
 
 
-def _deferring(score: Score, step: Step | None, review: Advice | None, concern: bool) -> Score:
+def _deferring(
+    score: Score, step: Step | None, review: Advice | None, concern: bool, situation: Situation
+) -> Score:
     """A score knows nothing of what is taken, or of the year's attacks."""
     topic, action = score.rule.topic, ""
     if topic.acute or not score.action:
         return score
     if topic == Topic.PRESCHOOL_WHEEZE and review and score.urgency < Urgency.ACT:
         action = review.action
+    elif topic == Topic.PRESCHOOL_WHEEZE and situation.takes_an_inhaled_steroid:
+        action = _ON_A_STEROID if score.urgency > Urgency.ROUTINE else ""
     elif score.rule.id == _FIRST_TREATMENT and step and (step.on_inhalers or ADD_ICS in step.steps):
         is_graded = any(band.id.startswith("group-") for band in score.assessment.bands)
         action = step.action if is_graded else ""
     elif topic == Topic.ASTHMA_CONTROL and score.urgency >= Urgency.ACT:
-        # Just after one step up, it must not call for another.
-        action = (
-            step.action if step and step.rule.topic == topic and step.steps == (REVIEW,) else ""
-        )
+        # The step knows what to change to, and when the last step up was too recent for another.
+        if step and step.rule.topic == topic and len(step.steps) == 1 and not step.may_continue:
+            action = step.action
     elif score.action.casefold().startswith(CONTINUE):
         if step and step.rule.topic == topic and step.steps not in ((), (CONTINUE,)):
             action = step.action

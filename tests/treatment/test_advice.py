@@ -200,6 +200,21 @@ def test_a_child_admitted_for_wheeze_is_not_left_to_wait():
     assert advice_of(chart)["preschool-review"]["indicator"] == "warning"
 
 
+def test_a_child_on_an_inhaled_steroid_is_not_told_to_wait_or_to_start_one():
+    chart = wheezy_child(age=4)
+    chart.relative("MTH", ASTHMA)
+    chart.prescribe(FLUTICASONE, 30)["status"] = "active"
+    (card,) = cards_of(chart).values()
+    assert "Review the response to the inhaled steroid" in card.summary
+    assert "watch" not in text_of(chart).casefold()
+
+
+def test_poor_control_is_given_the_step_for_this_patient():
+    chart = asthmatic()
+    chart.answer("gina-control", daytime_symptoms=True, night_waking=True, reliever_use=True)
+    assert "Start ICS-formoterol" in cards_of(chart)["asthma-control"].summary
+
+
 def test_pregnancy_keeps_the_steroid_and_says_so():
     chart = on(FLUTICASONE_SALMETEROL, mmrc=3)
     chart.observe(EOSINOPHILS, 50, "/uL")

@@ -89,7 +89,7 @@ class Spirometry(CareGap):
     name = title = "Spirometry to confirm COPD"
     citation = "MIPS measures 051 and 052; HEDIS SPR"
     finding, action = (
-        "no record of an FEV1/FVC to confirm it",
+        "no record of an FEV1/FVC to confirm COPD",
         "Find the result, or order spirometry",
     )
     closed_by = (inputs.FEV1_FVC_EVER, FEV1_FVC_POST)

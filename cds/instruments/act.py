@@ -35,6 +35,7 @@ class Act(SymptomControl):
     rank = 20
 
     citation = "Nathan et al., J Allergy Clin Immunol 2004;113:59"
+    url = "https://doi.org/10.1016/j.jaci.2003.09.008"
     limits = "It rates the last 4 weeks' symptoms. A change of 3 points matters."
     caveat = "The advice follows GINA's, and is from secondary sources."
 

@@ -39,7 +39,8 @@ class Ado(Instrument):
     supporting = True
     judges = "survival"
 
-    citation = "Puhan et al., BMJ Open 2012;2:e002152"
+    citation = "Puhan et al., BMJ Open 2012;2:e002152, tables 3 and 4"
+    url = "https://doi.org/10.1136/bmjopen-2012-002152"
     limits = "Age alone gives up to half of the points. The bands are this project's."
     caveat = "The points and most rates rest on one source."
     brief_caveat = "rates from one source"

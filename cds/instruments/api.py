@@ -58,6 +58,7 @@ class Api(Instrument):
     supporting = True
 
     citation = "Castro-Rodriguez et al., Am J Respir Crit Care Med 2000;162:1403"
+    url = "https://doi.org/10.1164/ajrccm.162.4.9912111"
     limits = (
         "In Leicester, asthma at age 7 followed in only 40% (stringent) and 26% (loose). The 59% "
         "includes stringent-positive children, so it overstates the loose band."

@@ -77,6 +77,7 @@ class Bap65(Instrument):
     rank = 20
 
     citation = "Tabak et al., Arch Intern Med 2009;169:1595; Shorr et al., Chest 2011;140:1177"
+    url = "https://doi.org/10.1001/archinternmed.2009.270"
     limits = "In a cohort that included respiratory failure, over 25% of class 5 died."
     caveat = "The rates are approximate, and the advice is a calculator's, not a guideline's."
     brief_caveat = "approximate"

@@ -53,7 +53,8 @@ class Bode(Instrument):
     supporting = True
     judges = "survival"
 
-    citation = "Celli et al., N Engl J Med 2004;350:1005"
+    citation = "Celli et al., N Engl J Med 2004;350:1005, table 2"
+    url = "https://doi.org/10.1056/NEJMoa021322"
     limits = "Transplant candidates have outlived these figures (Chest 2018;153:697)."
     caveat = "The rates are approximate."
     brief_caveat = "approximate"

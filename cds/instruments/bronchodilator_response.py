@@ -119,9 +119,10 @@ class BronchodilatorResponse(Instrument):
     judges = "response"
 
     citation = (
-        "Stanojevic et al., Eur Respir J 2022;60:2101499; Pellegrino et al., Eur Respir J "
+        "Stanojevic et al., Eur Respir J 2022;60:2101499, box 1; Pellegrino et al., Eur Respir J "
         "2005;26:948"
     )
+    url = "https://doi.org/10.1183/13993003.01499-2021"
     limits = (
         "The 2022 rule needs a rise of over 10% of predicted in FEV1 or FVC; the 2005 rule, 12% "
         "of the first value and 200 mL."

@@ -83,7 +83,11 @@ class Decaf(Instrument):
     topic = Topic.COPD_EXACERBATION
     rank = 10
 
-    citation = "Steer et al., Thorax 2012;67:970; Echevarria et al., Thorax 2016;71:133"
+    citation = (
+        "Steer et al., Thorax 2012;67:970; rates from Echevarria et al., Thorax 2016;71:133, "
+        "table 4"
+    )
+    url = "https://doi.org/10.1136/thoraxjnl-2015-207775"
     limits = "It uses the first values of the admission, and does not follow later change."
     caveat = (
         "The rates of the 2016 validation come from secondary sources. That for a score of 6 rests "

@@ -43,6 +43,7 @@ class Dose(Instrument):
         "Jones et al., Am J Respir Crit Care Med 2009;180:1189; rates from Sundh et al., Prim "
         "Care Respir J 2012;21:295"
     )
+    url = "https://doi.org/10.1164/rccm.200902-0271OC"
     limits = "Counting admissions among the exacerbations is this project's rule."
     caveat = "The rates rest on one study, of ages 34 to 75."
     brief_caveat = "rates from one study"

@@ -48,7 +48,8 @@ class GinaControl(SymptomControl):
     title = "GINA assessment of asthma symptom control"
     rank = 10
 
-    citation = "Global Initiative for Asthma, strategy report, 2014 onward"
+    citation = "Global Initiative for Asthma, strategy report, 2014 onward; box 2-2 in 2026"
+    url = "https://ginasthma.org/reports/"
     limits = "It rates symptoms, not the risk of an attack."
     caveat = "The advice is from secondary sources."
 

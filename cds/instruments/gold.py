@@ -100,6 +100,7 @@ class Gold(Instrument):
     rank = 10
 
     citation = "Global Initiative for Chronic Obstructive Lung Disease, reports of 2023 to 2026"
+    url = "https://goldcopd.org/2026-gold-report-and-pocket-guide/"
     limits = "The group guides first treatment only."
     caveat = "The groups and treatments are from quotations of the 2026 report."
     brief_caveat = ""

@@ -65,6 +65,7 @@ class Mapi(Instrument):
     supporting = True
 
     citation = "Guilbert et al., J Allergy Clin Immunol 2004;114:1282"
+    url = "https://doi.org/10.1016/j.jaci.2004.09.020"
     limits = "It finds only 17% to 19% of the children who later have asthma (Chang 2013)."
     caveat = "The advice on inhaled steroids (NAEPP 2007) is unconfirmed."
     brief_caveat = "advice unconfirmed"

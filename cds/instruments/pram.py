@@ -73,6 +73,7 @@ class Pram(Instrument):
     rank = 60
 
     citation = "Chalut et al., J Pediatr 2000;137:762; Ducharme et al., J Pediatr 2008;152:476"
+    url = "https://doi.org/10.1016/j.jpeds.2007.08.034"
     limits = "Score it at triage, and again after treatment."
     caveat = "The advice is from secondary sources. A digest of GINA 2026 has the same three bands."
     brief_caveat = "advice from secondary sources"

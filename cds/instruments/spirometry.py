@@ -159,6 +159,7 @@ class Spirometry(Instrument):
         "Bowerman et al., Am J Respir Crit Care Med 2023;207:768; Stanojevic et al., Eur Respir J "
         "2022;60:2101499"
     )
+    url = "https://doi.org/10.1164/rccm.202205-0963OC"
     limits = (
         "Race-neutral GLI Global equations; low is a z-score under -1.645. The test is taken to "
         "be technically acceptable."

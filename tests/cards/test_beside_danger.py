@@ -39,11 +39,21 @@ def test_an_asthma_attack_always_has_a_card_that_ends_with_what_going_home_needs
 
 
 @pytest.mark.parametrize(
+    ("age", "formoterol", "days"),
+    [(11, False, "2 to 5"), (12, True, "2 to 5"), (17, True, "2 to 5"), (18, True, "2 to 7")],
+)
+def test_what_going_home_needs_depends_on_age(age, formoterol, days):
+    closing = cards_of(read(asthmatic(age=age), **NORMAL))["acute-asthma"].detail.splitlines()[-1]
+    assert ("ICS-formoterol" in closing, f"review in {days} days" in closing) == (formoterol, True)
+
+
+@pytest.mark.parametrize(
     ("readings", "advised"),
     [
         (NORMAL, True),
         (NORMAL | {"minutes": 239}, True),
         (NORMAL | {"minutes": 241}, False),
+        (NORMAL | {"spo2": 94}, True),
         (NORMAL | {"spo2": 93}, False),
         (NORMAL | {"oxygen": 1}, False),
         ({"spo2": 96, "breaths": 18}, False),

@@ -101,6 +101,7 @@ PATIENTS = {
         ("attack", {"spo2": 94, "oxygen": 2}, ""),
         ("attack", {"spo2": 93, "oxygen": 2}, "warning oxygen-need"),
         ("infant", {"breaths": 60}, ""),
+        ("infant", {"breaths": 61}, "warning fast-breathing"),
         ("infant", {"breaths": 70}, "warning fast-breathing"),
         ("infant", {"breaths": 71}, "critical fast-breathing"),
         ("toddler", {"breaths": 40}, ""),
@@ -136,6 +137,8 @@ def test_the_findings_turn_at_their_limits(patient, readings, expected):
         ("exacerbation", {"spo2": 80}, {"spo2": 91, "oxygen": 2}, "info improved"),
         ("asthma, hip", {"spo2": 94}, {"spo2": 80}, "warning recheck"),
         ("asthma, hip", {"spo2": 93}, {"spo2": 80}, "critical low-oxygen"),
+        ("COPD, hip", {"spo2": 90}, {"spo2": 85}, "warning recheck"),
+        ("COPD, hip", {"spo2": 89}, {"spo2": 85}, "warning low-oxygen"),
         ("asthma, hip", {"spo2": 97}, {"spo2": 85, "pulse": 120}, "critical low-oxygen"),
         ("attack", {"pao2": 50}, {"spo2": 97}, "info improved"),
         ("attack", {"flow": 320}, {"flow": 250}, "warning peak-flow"),
@@ -154,6 +157,41 @@ def test_a_later_reading_changes_what_an_earlier_one_means(patient, earlier, lat
     assert found(read(read(PATIENTS[patient](), 120, **earlier), **later)) == expected
 
 
+@pytest.mark.parametrize(
+    ("age", "breaths", "pulse"),
+    [(0, 61, 161), (1, 41, 141), (5, 41, 141), (6, 31, 126), (11, 31, 126), (12, 25, 110)],
+)
+def test_each_age_has_its_own_fast_breathing_and_fast_pulse(age, breaths, pulse):
+    def at(breaths, pulse):
+        return found(read(asthmatic(HIP_FRACTURE, "IMP", age), breaths=breaths, pulse=pulse))
+
+    assert at(breaths, pulse) == "warning fast-breathing"
+    assert at(breaths - 1, pulse) == at(breaths, pulse - 1) == ""
+
+
+@pytest.mark.parametrize(
+    ("age", "best", "readings", "expected"),
+    [
+        (1, None, {"breaths": 71}, "warning fast-breathing"),
+        (5, 300, {"flow": 99}, ""),
+        (6, 300, {"flow": 99}, "warning peak-flow"),
+        (6, 300, {"flow": 98}, "critical peak-flow"),
+        (17, None, {"flow": 150}, ""),
+        (18, None, {"flow": 150}, "warning peak-flow"),
+    ],
+)
+def test_the_limits_that_begin_at_an_age(age, best, readings, expected):
+    chart = read(asthmatic(age=age), **readings)
+    if best:
+        chart.observe(loinc("83368-1"), best, "L/min", 30)
+    assert found(chart) == expected
+
+
+@pytest.mark.parametrize(("apart", "expected"), [(30, "critical high-co2"), (31, "warning low-ph")])
+def test_values_within_30_minutes_are_one_gas(apart, expected):
+    assert found(read(read(with_copd(), 20 + apart, paco2=70), 20, ph=7.3)) == expected
+
+
 def test_the_worse_of_two_readings_at_one_instant_counts():
     assert found(read(read(asthmatic(), spo2=97), spo2=85)) == "critical low-oxygen"
 
@@ -164,7 +202,7 @@ def test_a_saturation_put_right_in_minutes_without_oxygen_is_forgotten():
 
 
 @pytest.mark.parametrize(
-    ("hours", "expected"), [(11.9, "critical low-oxygen"), (13, "warning recheck"), (25, "")]
+    ("hours", "expected"), [(11.9, "critical low-oxygen"), (12.1, "warning recheck"), (25, "")]
 )
 def test_a_reading_grows_stale_in_an_open_visit(hours, expected):
     assert found(read(asthmatic(setting="IMP", hours=40), hours * 60, spo2=85)) == expected
@@ -202,6 +240,15 @@ def test_a_low_saturation_is_chronic_only_near_its_baseline(baseline, days, expe
     assert found(chart) == expected
     chart.stay(days + 1, HIP_FRACTURE)
     assert found(chart) == "critical low-oxygen"
+
+
+@pytest.mark.parametrize(
+    ("spo2", "expected"), [(80, "warning chronic-low"), (79, "critical low-oxygen")]
+)
+def test_no_baseline_makes_a_saturation_under_80_chronic(spo2, expected):
+    chart = read(with_copd(COPD, "AMB"), spo2=spo2)
+    chart.observe(SPO2, 81, "%", 100)
+    assert found(chart) == expected
 
 
 def test_home_oxygen_sends_an_exacerbation_to_hospital_and_explains_a_lowish_saturation():
@@ -269,7 +316,7 @@ def test_a_first_value_typed_later_does_not_clear_a_charted_finding():
 
 
 def test_who_is_covered():
-    unconfirmed, toddler, older, nobody = person(), person(age=3), person(age=7), person()
+    unconfirmed, toddler, older, nobody = person(), person(age=5), person(age=6), person()
     unconfirmed.condition(ASTHMA, verificationStatus=coded("urn:any", "provisional"))
     for child in (toddler, older):
         child.condition(WHEEZE, days=90)

@@ -159,7 +159,7 @@ SAME_FVC = "fvc_pre=4 fvc_post=4 fvc_predicted=4"
 
 def said(name, typed):
     score = scored(name, typed)
-    return " ".join(
+    return "\n".join(
         [
             score.headline,
             score.finding,
@@ -189,11 +189,19 @@ def said(name, typed):
         ("decaf", "emrcd=1-4", "from no deaths observed to 31%"),
         ("esex", "copd_admissions=1 six_minute_walk=350 five_sit_to_stand=15", "Admitted this"),
         ("gold", f"{OBSTRUCTED}=2", "eosinophils reach about 300/µL"),
+        ("gold", f"{OBSTRUCTED}=2", "GOLD: group E"),
+        ("gold", f"{OBSTRUCTED}=0 mmrc=0 fev1_percent_predicted=80", "grade 1: group A\n"),
+        ("gold", f"{OBSTRUCTED}=0 cat_total=0 fev1_percent_predicted=80", "1: group A\n"),
         ("pram", f"{LABOURED} wheeze_on_exam=inspiratory room_air_spo2=91", "11 or 12 is life-"),
         (
             "bronchodilator-response",
             f"fev1_pre=2 fev1_post=2.24 fev1_predicted=3 {SAME_FVC}",
-            "FEV1 +240 mL, FVC +0 mL. 2022 rule not met; 2005 rule met.",
+            "FEV1 +240 mL, FVC +0 mL.\n2022 rule not met; 2005 rule met.",
+        ),
+        (
+            "bronchodilator-response",
+            f"fev1_pre=5 fev1_post=5.599 fev1_predicted=5 {SAME_FVC}",
+            "FEV1 +599 mL, FVC +0 mL.\n2022 rule met; 2005 rule not met.",
         ),
         (
             "spirometry",

@@ -365,6 +365,10 @@ def test_a_stay_keeps_the_reason_of_its_emergency_visit():
     ("chart", "action"),
     [
         (read(with_copd(), ph=7.26, paco2=62), "Treat, repeat the gas within 1 hour"),
+        (
+            read(with_copd(), ph=7.26, paco2=62, spo2=80, oxygen=2),
+            "Treat, repeat the gas within 1 hour;",
+        ),
         (read(with_copd(), ph=7.25, paco2=62), "Call intensive care now"),
         (read(with_copd(), ph=7.3, paco2=62, glasgow=12), "Call intensive care now"),
         (read(with_copd(), spo2=80), "Give oxygen to reach 88-92%"),

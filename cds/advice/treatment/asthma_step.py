@@ -238,6 +238,7 @@ class AsthmaStep(StepRule):
     case = AsthmaCase
 
     citation = "Global Initiative for Asthma, strategy report of 2026, in extracts"
+    url = "https://ginasthma.org/reports/"
     caveat = "GINA, unconfirmed"
     population = "Asthma without COPD, from age 6."
     ages = at_least(6)

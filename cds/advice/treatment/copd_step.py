@@ -318,6 +318,7 @@ class CopdStep(StepRule):
     case = CopdCase
 
     citation = "Global Initiative for Chronic Obstructive Lung Disease, report of 2026, in extracts"
+    url = "https://goldcopd.org/2026-gold-report-and-pocket-guide/"
     caveat = "GOLD, unconfirmed"
     population = "COPD, with or without asthma."
     criteria = (HAS_COPD,)

@@ -266,6 +266,7 @@ class SabaOnly(_Reliever):
 
 class SabaOveruse(_Reliever):
     citation = "Nwaru et al., Eur Respir J 2020;55:1901872; National Review of Asthma Deaths, 2014"
+    url = "https://doi.org/10.1183/13993003.01872-2019"
     limits = "It counts only the dispenses on this chart, at 200 doses to a canister."
 
     def __init__(self, canisters: Span, urgency: Urgency, rank: int, action: str) -> None:

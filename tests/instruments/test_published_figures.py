@@ -1,6 +1,6 @@
 """Every figure that a card or its evidence can show, against its source and never the code.
 
-The vectors and `test_core_instruments.py` pin the other points and cut-offs.
+The vectors, `test_core_instruments.py` and the tests of each rule pin the other cut-offs.
 """
 
 import re
@@ -11,10 +11,11 @@ import pytest
 from cds.instruments.bap_65 import VENTILATION
 from cds.instruments.chop import COHORTS
 from cds.instruments.gli import COEFFICIENTS
-from cds.registry import all_instruments, find_instrument
-from cds.scoring import Choice, Excludes, Needs
+from cds.registry import all_rules, find_instrument
+from cds.scoring import Advice, Choice, Excludes, Fact, Instrument, KnownFacts, Needs
+from cds.scoring.products import Product
 
-NAMES = r"FEV1|SpO2|MEF50|BAP-65"
+NAMES = r"FEV1|SpO2|MEF50|FiO2|Pa?C?O2|BAP-65|[Aa]lpha-1|anti-IL-5|PCV(13|15|20|21)|PPSV23"
 STABLE = "no exacerbation in the last 14 days"  # this project's rule
 # Every phrase with a figure in it, separated by bars.
 WORDING = {
@@ -40,19 +41,31 @@ WORDING = {
     "140 German children (AUC 0.83)|2,690 in ALSPAC (AUC 0.77)",
     "pram": "Age 2 to 17|GINA 2026",
     "spirometry": "Age 3 to 95|24 months|under -1.645|GLI Global 2022|ERS/ATS 2022",
+    "asthma-safety": "under 6: within 12 months",
+    "after-copd-admission": "for 90 days",
+    "asthma-step": "from age 6",
+    "attack-follow-up": "up to 30 days",
+    "preschool-review": "under 6|Under 6|in 12 months",
+    "saba-only": "from age 6",
+    "saba-3": "from age 6|canisters: 3 to 11|200 doses",
+    "saba-12": "from age 6|canisters: at least 12|200 doses",
+    "gap-pneumococcal": "from age 19",
+    "gap-rsv": "from age 50",
 }
 QUESTIONS = (
     "12 months|last 4 weeks|age 12 and over|attack or stay in the last 3 months|"
     "within 3 months of the test|above 0.35 kU/L|divide by 0.357|50 cells/µL is 0.05|"
     "Glasgow coma score under 14|1 to 4, can leave|5a, cannot|5b, cannot|50, not 0.5|0.6, not 60|"
     "From 0 (only on hard exercise) to 4|within 30 days of discharge|course within 14 days|"
-    "exacerbation in the last 90 days|heart disease in the last 4 months|2023 to 2025|2026"
+    "exacerbation in the last 90 days|heart disease in the last 4 months|2023 to 2025|2026|"
+    "stay in the last 90 days|stepped up in the last 90 days|"
+    "within 4 weeks of systemic steroids|within 14 days of the last"
 )
 
 
 def assert_figures_are(phrases, texts):
     text = "\n".join(texts)
-    for phrase in sorted(phrases.split("|"), key=len, reverse=True):
+    for phrase in sorted(filter(None, phrases.split("|")), key=len, reverse=True):
         text, times = re.subn(rf"(?<![\d.]){re.escape(phrase)}(?![.,]?\d)", "", text)
         assert times, phrase
     assert not re.findall(r".*\d.*", re.sub(NAMES, "", text))
@@ -64,17 +77,19 @@ def scored(name, typed):
     return instrument.worded(instrument.calculate(facts))
 
 
-@pytest.mark.parametrize("name", all_instruments())
-def test_an_instruments_wording_has_its_sources_figures_and_no_others(name):
-    it = find_instrument(name)
-    texts = [it.title, it.population, it.outcome, it.limits, it.caveat, it.brief_caveat or ""]
-    texts += [text for band in it.bands for text in (band.label, band.action, band.advice)]
+@pytest.mark.parametrize("name", all_rules())
+def test_a_rules_wording_has_its_sources_figures_and_no_others(name):
+    it = all_rules()[name]
+    texts = [it.title, it.population, it.limits, it.caveat]
     texts += [each.otherwise if isinstance(each, Needs) else each.label for each in it.criteria]
-    assert_figures_are(WORDING[name], texts)
+    if isinstance(it, Instrument):
+        texts += [it.outcome, it.brief_caveat or ""]
+        texts += [text for band in it.bands for text in (band.label, band.action, band.advice)]
+    assert_figures_are(WORDING.get(name, ""), texts)
 
 
 def test_the_questions_have_their_sources_figures_and_no_others():
-    inputs = {each for it in all_instruments().values() for each in it.chart_inputs}
+    inputs = {each for it in all_rules().values() for each in it.chart_inputs}
     texts = [text for e in inputs for text in (e.label, e.prompt, e.question, e.how)]
     texts += [text for e in inputs if isinstance(e, Choice) for text in e.options.values()]
     assert_figures_are(QUESTIONS, texts)
@@ -246,3 +261,76 @@ def test_chops_counts_in_both_cohorts():
 def test_gli_globals_coefficients_to_the_last_digit(row):
     sex, measure, *published = row.split()
     assert COEFFICIENTS[sex, measure] == tuple(map(float, published))
+
+
+def taking(*classes):
+    return Fact("none", products=(Product(("a drug",), classes),))
+
+
+TRIPLE = {"copd": True, "regimen": taking("ics", "laba", "lama"), "copd_admissions": 0}
+FLARING = TRIPLE | {"copd_moderate_exacerbations": 1}
+BRONCHITIC = FLARING | {"chronic_bronchitis": True, "ever_admitted_for_copd": True}
+ASTHMA = {"asthma": True, "age": 30}
+RELIEVER = ASTHMA | {"regimen": taking("saba")}
+ATTACK = ASTHMA | {"unreviewed_attack": True, "asthma_attack": True}
+EOSINOPHILIC, FEW_EOSINOPHILS = FLARING | {"eosinophils": 300}, TRIPLE | {"eosinophils": 50}
+ADMITTED = {"recent_copd_admission": True}
+SMALL = {"asthma": True, "age": 5, "severe_wheeze_episodes": 1}
+CALM_SINCE = {
+    "step_up": Fact(True, date="2025-01-01"),
+    "asthma_attacks_since_step_up": 0,
+    "copd_admissions_since_step_up": 0,
+    "copd_moderate_exacerbations_since_step_up": 0,
+    "act_total": 22,
+    "mmrc": 0,
+}
+ON_ICS, ON_TRIPLE = ASTHMA | CALM_SINCE | {"regimen": taking("ics")}, TRIPLE | CALM_SINCE
+
+
+def advised(name, given):
+    facts = {key: each if isinstance(each, Fact) else Fact(each) for key, each in given.items()}
+    it = all_rules()[name].apply(KnownFacts(facts))
+    if not isinstance(it, Advice):
+        return ""
+    return f"{it.urgency.indicator}: {it.finding}. {it.action}. {it.instruction}"
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "key", "inside", "outside", "words"),
+    [
+        ("asthma-refer", ASTHMA, "asthma_admissions", 1, 0, "warning: 1 admission in 12 months"),
+        ("asthma-refer", ASTHMA, "asthma_emergency_visits", 2, 1, "emergency visits in 12 months"),
+        ("asthma-step", RELIEVER, "age", 6, 5, "Start an inhaled steroid"),
+        ("asthma-step", RELIEVER, "age", 11, 12, "with each reliever dose"),
+        ("asthma-step", RELIEVER, "asthma_attacks", 1, 0, "1 attack in 12 months"),
+        ("asthma-step", ON_ICS, "asthma_attacks", 1, 0, "1 attack in 12 months, now on"),
+        ("attack-follow-up", ATTACK, "age", 18, 17, "in 2 to 7 days"),
+        ("attack-follow-up", ATTACK, "age", 17, 18, "in 2 to 5 days"),
+        ("attack-follow-up", ATTACK, "age", 12, 11, "ICS-formoterol"),
+        ("preschool-review", SMALL, "age", 5, 6, "info: 1 attack in 12 months"),
+        ("preschool-review", SMALL, "severe_wheeze_episodes", 2, 1, "warning"),
+        ("copd-step", BRONCHITIC, "fev1_percent_predicted", 49.9, 50, "roflumilast"),
+        ("copd-step", EOSINOPHILIC, "copd_moderate_exacerbations", 2, 1, "mepolizumab"),
+        ("copd-step", EOSINOPHILIC, "copd_admissions", 1, 0, "mepolizumab"),
+        ("copd-step", ON_TRIPLE, "copd_moderate_exacerbations", 1, 0, "in 12 months, now on"),
+        ("saba-only", RELIEVER, "age", 6, 5, "info"),
+        ("saba-only", RELIEVER, "saba_canisters", 3, 2, "warning"),
+        ("saba-only", RELIEVER, "asthma_attacks", 1, 0, "1 attack in 12 months"),
+        ("saba-3", RELIEVER, "saba_canisters", 3, 2, "canisters dispensed in 12 months"),
+        ("saba-3", RELIEVER, "saba_canisters", 11, 12, "info"),
+        ("saba-12", RELIEVER, "saba_canisters", 12, 11, "warning"),
+        ("ocs-repeated", ASTHMA, "oral_steroid_courses", 2, 1, "steroid courses in 12 months"),
+        ("ics-pneumonia", FEW_EOSINOPHILS, "pneumonias", 2, 1, "pneumonias in 12 months"),
+        ("ics-pneumonia", FEW_EOSINOPHILS, "pneumonia_admissions", 1, 0, "the last 12 months"),
+        ("gap-smoking", TRIPLE, "current_smoker", True, False, "help to stop in 12 months"),
+        ("gap-rehab", TRIPLE, "mmrc", 2, 1, "pulmonary rehab"),
+        ("gap-oxygen", TRIPLE, "stable_spo2", 92.0, 92.1, "blood gas"),
+        ("gap-influenza", TRIPLE, "influenza_vaccinated", False, True, "vaccine in 12 months"),
+        ("gap-pneumococcal", TRIPLE, "age", 19, 18, "PCV20 or PCV21"),
+        ("gap-rsv", TRIPLE, "age", 50, 49, "RSV"),
+        ("after-copd-admission", ADMITTED, "age", 80, 81, "after 90 stable days"),
+    ],
+)
+def test_advice_turns_at_its_limit(name, given, key, inside, outside, words):
+    assert words in advised(name, given | {key: inside})
+    assert words not in advised(name, given | {key: outside})

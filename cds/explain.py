@@ -11,8 +11,9 @@ from cds.cards.detail import fact_text
 from cds.chart.resource_types import RELATIVES
 from cds.evidence.evidence import Evidence
 from cds.jsondata import Json, without_empty
-from cds.scoring import DECEASED, Fact, Input, Rule, Sample, SetAside
+from cds.scoring import DECEASED, Fact, Input, Instrument, Rule, Sample, SetAside
 from cds.scoring.assessment import fact_json
+from cds.scoring.eligibility import Needs
 from cds.wording import ago
 
 
@@ -37,6 +38,29 @@ def explain(result: Result, evidence: Evidence, rules: Sequence[Rule]) -> Json:
     unreadable = {SetAside(each.ref, each.problem or "") for each in records if each.unreadable}
     inputs = without_empty(**by_rule)
     return {"inputs": inputs} | without_empty(unreadable=to_builtins(sorted(unreadable)))
+
+
+def reasons_outside(result: Result) -> dict[str, list[Instrument]]:
+    """The instruments that do not apply, by the reason that they give."""
+    outside: dict[str, list[Instrument]] = {}
+    for instrument, assessment in result.assessments.items():
+        if assessment.reason:
+            outside.setdefault(assessment.reason, []).append(instrument)
+    return outside
+
+
+def set_aside_by_criteria(
+    evidence: Evidence, rules: Sequence[Rule]
+) -> list[tuple[Input, SetAside]]:
+    """What could have put the patient in a rule's population, had it been used."""
+    found: dict[SetAside, Input] = {}
+    for rule in rules:
+        facts = evidence.facts_for(rule.id)
+        needed = (e for each in rule.criteria if isinstance(each, Needs) for e in each.inputs)
+        for of in (rule.age, *needed):
+            if not facts[of].recorded:
+                found |= {each: of for each in facts[of].set_aside if each not in found}
+    return [(of, each) for each, of in found.items()]
 
 
 def _account(of: Input, fact: Fact) -> Json:

@@ -13,7 +13,7 @@ from cds.chart.files.grouping import PatientData
 from cds.cli import options
 from cds.cli.charts import charts_from_files, charts_from_server
 from cds.cli.output import heading, paragraph, print_json, table
-from cds.explain import explain
+from cds.explain import explain, reasons_outside
 from cds.jsondata import Json
 from cds.site import load_site
 
@@ -82,13 +82,9 @@ def _print_result(result: Result) -> None:
     for each in result.conclusions:
         if each.withheld:
             paragraph(f"Withheld: {each.topic.label}, since {each.withheld}.")
-    outside: dict[str, list[str]] = {}
-    for assessment in result.assessments.values():
-        if assessment.reason:
-            outside.setdefault(assessment.reason, []).append(assessment.instrument_id)
     click.echo("Not applicable:" if result.conclusions else "No card. Nothing applies:")
-    for reason, names in outside.items():
-        paragraph(f"{', '.join(names)}: {reason}", "  - ")
+    for reason, instruments in reasons_outside(result).items():
+        paragraph(f"{', '.join(each.id for each in instruments)}: {reason}", "  - ")
 
 
 def _print_explanation(explanation: Json) -> None:

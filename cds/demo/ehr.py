@@ -15,11 +15,12 @@ from cds.service.app import create_app
 from cds.service.options import Options
 
 IN_MEMORY = "sqlite://"
+USER = "Practitioner/demo"
 _DEADLINE_SECONDS = 30  # public sandboxes are slow
 
 
 def hook_call(patient_id: str, visit_id: str | None = None, hook: str = "patient-view") -> Json:
-    context = without_empty(userId="Practitioner/demo", patientId=patient_id, encounterId=visit_id)
+    context = without_empty(userId=USER, patientId=patient_id, encounterId=visit_id)
     return {"hook": hook, "hookInstance": str(uuid4()), "context": context}
 
 

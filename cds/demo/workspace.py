@@ -1,87 +1,120 @@
-"""One chart that is open on the demo page, with the orders and feedback given on it."""
+"""One chart that is open on the demo page."""
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from uuid import uuid4
 
 from msgspec import convert
-from msgspec.json import encode
 
+from cds.assess import Result
+from cds.chart.chart import Chart
 from cds.chart.files.documents import read_bytes
-from cds.chart.files.grouping import group_by_patient
-from cds.chart.resources import Entry, Resource, decode_resource
-from cds.demo.ehr import hook_call
-from cds.demo.prescribing import draft_orders
+from cds.chart.files.grouping import PatientData, group_by_patient
+from cds.chart.patient import name_of
+from cds.chart.resources import Entry, Resource
+from cds.demo.ehr import USER, hook_call
+from cds.demo.responses import Responses
+from cds.demo.view import View
+from cds.demo.visits import PastVisit, visits_of
 from cds.errors import InputError
+from cds.evidence.evidence import Evidence
+from cds.fhir.fetch import Subject, assemble
+from cds.form.kept import add_kept_answers
 from cds.jsondata import Json
 from cds.service.auth.trust import Caller
 from cds.service.hooks.calls import HookCall
-from cds.service.hooks.feedback import record_feedback
 from cds.service.service import Service
+
+
+def read_one_patient(content: bytes, name: str) -> PatientData:
+    patients = group_by_patient([read_bytes(content, Path(name))]).patients
+    if not patients:
+        raise InputError(f"{name}: it has no Patient resource, and this page needs one")
+    if len(patients) > 1:
+        raise InputError(f"{name}: it has {len(patients):,} patients, and this page takes one")
+    return patients[0]
 
 
 class Workspace:
     """It is a client of its own, so two of them share no answer and no override."""
 
-    def __init__(self, service: Service, title: str, content: bytes, at: datetime | None) -> None:
-        patients = group_by_patient([read_bytes(content, Path(title))]).patients
-        if len(patients) != 1:
-            raise InputError(f"{title}: it has {len(patients)} patients, and this page takes one")
+    def __init__(self, service: Service, title: str, chart: PatientData) -> None:
         self.id = secrets.token_urlsafe(12)
-        self.title, self.at, self.chart = title, at, patients[0]
-        self.history: list[str] = []
-        self._service, self._caller = service, Caller(f"demo-{self.id}")
-        self._shown: dict[str, Json] = {}
-        pool = self.chart.pool
+        self.title, self.pinned_at = title, service.options.at
+        self.notice: tuple[str, str] | None = None  # its tone and text, to be shown once
+        self._service, self._assessor = service, service.site.assessor
+        self.load(chart)
+        self.reset()
+
+    def load(self, chart: PatientData) -> None:
+        """What the user has done stays."""
+        pool, assessor = chart.pool, self._assessor
         urls = {id(resource): url for url, resource in pool.urls.items()}
         self._entries = [
             Entry(urls.get(id(r)), r) for found in pool.by_type.values() for r in found
         ]
+        self.chart, self.loaded_at = chart, datetime.now(UTC)
+        read = Chart(chart.patient_id, pool, assessor.mappings.terms, assessor.clock)
+        self.patient, self.name = read.patient, name_of(read.patient.resource)
+        self.visits = visits_of(read)
 
-    def cards(self, hook: str, drugs: Sequence[str] = ()) -> list[Json]:
-        """`drugs` are the names of those being signed."""
-        drafts = decode_resource(encode(draft_orders(drugs, self.chart.patient_id)))
+    def reset(self) -> None:
+        """A new client has no orders, overrides or answers."""
+        self._caller = Caller(f"demo-{secrets.token_urlsafe(12)}")
+        self._key = self._caller.chart(None, self.chart.patient_id)
+        self.responses = Responses(self._service.store, self._key, USER)
+
+    def view(self) -> View:
+        return View(path=f"/demo/chart/{self.id}")
+
+    def visit(self, visit_id: str | None) -> PastVisit | None:
+        return next((each for each in self.visits if each.id == visit_id), None)
+
+    def time(self, view: View) -> datetime:
+        return view.at or self.pinned_at or datetime.now(UTC)
+
+    def take_notice(self) -> tuple[str, str] | None:
+        notice, self.notice = self.notice, None
+        return notice
+
+    def cards(self, view: View) -> list[Json]:
+        cards = self._service.hooks.answer(
+            self._call(view), self._caller, view.at or self.pinned_at
+        )
+        self.responses.expect(cards)
+        return cards
+
+    def assess(self, view: View, *, explain: bool = False) -> tuple[Evidence, Result]:
+        """What the hook's cards rest on. It leaves no record."""
+        call, assessor, at = self._call(view), self._assessor, self.time(view)
+        patient_id, visit_id = call.context.patient_id, call.context.encounter_id
+        pool = assemble(
+            assessor.mappings.searches_by_hook[view.hook],
+            assessor.mappings.terms,
+            Subject(patient_id, visit_id, at),
+            call.prefetch or {},
+            "the file does not have all of them",
+        )
+        add_kept_answers(pool, self._service.store.answers.of(self._key), at.timestamp())
+        live = not (view.at or self.pinned_at)
+        evidence = assessor.gather(patient_id, pool, at, visit_id, explain=explain, live=live)
+        asking_cards = self._service.site.config.not_yet_informative_cards
+        return evidence, assessor.assess(evidence, view.hook, asking_cards=asking_cards)
+
+    def _call(self, view: View) -> HookCall:
+        visit_id = view.visit or self.chart.visit_id
         try:
-            call = convert(hook_call(self.chart.patient_id, self.chart.visit_id, hook), HookCall)
+            call = convert(hook_call(self.chart.patient_id, visit_id, view.hook), HookCall)
         except ValueError as error:
             raise InputError(f"{self.title}: {error}") from None
-        call.context.draft_orders = drafts
         # A null key says that the chart, sent whole under another, has no more of that search.
         incomplete = {"Patient", *(gap.resource_type for gap in self.chart.pool.gaps)}
-        searches = self._service.site.assessor.mappings.searches_by_hook[hook]
+        searches = self._assessor.mappings.searches_by_hook[view.hook]
         call.prefetch = {
             each.key: None for each in searches if each.resource_type not in incomplete
         }
-        call.prefetch["chart"] = Resource(resource_type="Bundle", entry=[*self._entries])
-        cards = self._service.hooks.answer(call, self._caller, self.at)
-        self._shown = dict(list(self._shown.items())[-50:]) | {card["uuid"]: card for card in cards}
-        return cards
-
-    def respond(self, card_id: str, suggestion_id: str | None, reason_code: str | None) -> None:
-        """Accept a suggestion, or else override the card."""
-        if not (card := self._shown.pop(card_id, None)):
-            return
-        item: Json = {"card": card_id, "outcomeTimestamp": self.at or datetime.now(UTC)}
-        if accepted := next(
-            (s for s in card.get("suggestions", ()) if s["uuid"] == suggestion_id), None
-        ):
-            order = {**accepted["actions"][0]["resource"], "id": str(uuid4())}
-            order["authoredOn"] = item["outcomeTimestamp"]
-            self._entries.append(Entry(resource=decode_resource(encode(order))))
-            item |= {"outcome": "accepted", "acceptedSuggestions": [{"id": suggestion_id}]}
-            self.history.append(f"Accepted: {accepted['label']}. A draft order is on the chart.")
-        elif reason := next((r for r in card["overrideReasons"] if r["code"] == reason_code), None):
-            item |= {"outcome": "overridden", "overrideReason": {"reason": reason}}
-            stays = (
-                "A critical card always shows."
-                if card["indicator"] == "critical"
-                else "It stays away until it changes."
-            )
-            self.history.append(f"Overridden: {reason['display']}. {stays}")
-        else:
-            return
-        record_feedback(encode({"feedback": [item]}), self._caller.id, self._service.store, self.at)
+        orders = [Entry(resource=each.order) for each in self.responses.standing if each.order]
+        call.prefetch["chart"] = Resource(resource_type="Bundle", entry=[*self._entries, *orders])
+        return call

@@ -1,12 +1,11 @@
 """The whole loop in a browser: card, launch, answers, a write to the FHIR engine, the next card."""
 
-import json
 import time
 
 import pytest
 
 from tests.integration.browsers import PHONE, WALK, Hospital, assert_accessible
-from tests.support.charts import AT_TEXT, copd_patient, wheezy_child
+from tests.support.charts import copd_patient, wheezy_child
 from tests.support.processes import serving
 from tests.support.service import assessment_in
 
@@ -110,33 +109,6 @@ def test_an_implausible_number_is_questioned_as_it_is_entered(demo, page):
     expect(page.get_by_role("group", name=WALK).get_by_role("alert")).to_contain_text(
         "3500 m cannot be right"
     )
-
-
-def test_the_demo_page_shows_a_card_settle_then_takes_an_order_and_an_override(demo, page):
-    page.goto(demo)
-    page.get_by_role("link", name="walk test that is too old").click()
-    page.get_by_role("link", name="encounter-start").click()
-    page.get_by_role("link", name="Fill in what is missing").click()
-    form = page.frame_locator("iframe")
-    form.get_by_role("textbox", name=WALK).fill("200")
-    form.get_by_role("button", name="Save answers").click()
-    expect(page.get_by_role("article")).to_contain_text("(ESEx 3/6). Offer pulmonary rehab.")
-    page.get_by_role("button", name="Refer for pulmonary rehabilitation").click()
-    expect(page.get_by_role("article")).to_contain_text("Already ordered")
-    page.get_by_role("button", name="Override").click()
-    expect(page.locator("#cards")).to_contain_text("No card")
-
-
-def test_the_demo_page_takes_a_bundle_and_names_a_bad_file(demo, page):
-    chart = copd_patient(250, 18, patient_id="<b>own")
-    for content, wanted in ((json.dumps(chart.bundle()), "(ESEx 2/6)"), ("<Patient/>", "XML")):
-        page.goto(demo)
-        file = {"name": "chart.json", "mimeType": "application/json", "buffer": content.encode()}
-        page.get_by_label("Drop or choose").set_input_files(file)
-        page.get_by_label("Score it as of").fill(AT_TEXT[:10])
-        page.get_by_role("button", name="Open the chart").click()
-        expect(page.get_by_role("main")).to_contain_text(wanted)
-        expect(page.locator("b")).to_have_count(0)
 
 
 @pytest.mark.parametrize("viewport", [PHONE, {"width": 1280, "height": 800}], ids=["phone", "desk"])

@@ -1,0 +1,126 @@
+"""The page of an open chart: its cards, and the frame in which their links open."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from functools import partial
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Response, abort, request
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from cds.demo.no_card import why_no_card
+from cds.demo.view import FIRST_HOOK, MOMENTS, View, chosen_time
+from cds.demo.workspace import Workspace
+from cds.demo.workspaces import Workspaces
+from cds.errors import InputError
+from cds.jsondata import Json
+from cds.service.bedside.links import EVIDENCE
+from cds.service.bedside.pages import Pages
+from cds.service.service import Service
+from cds.wording import listing
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["link", "image", "autolink"])
+_ALONE = "alone"  # in an address, it asks for the cards with nothing around them
+
+
+def chart_page(service: Service, pages: Pages, workspaces: Workspaces) -> Blueprint:
+    routes = Blueprint("chart", __name__, url_prefix="/demo/chart")
+    assessor = service.site.assessor
+    clock = assessor.clock
+    rules_of = {hook: [r for r in assessor.rules if hook in r.hooks] for hook in MOMENTS}
+
+    def when(at: datetime) -> str:
+        return f"{at.astimezone(clock.zone):%Y-%m-%d %H:%M %Z}"
+
+    @routes.get("/<workspace_id>")
+    def show(workspace_id: str) -> Response:
+        workspace, problem = workspaces.find(workspace_id), ""
+        try:
+            at = chosen_time(request.args, clock)
+        except InputError as error:
+            at, problem = None, str(error)
+        view, alone = _view(workspace, at), _ALONE in request.args
+        cards = workspace.cards(view)
+        return pages.page(
+            "cards_alone.html" if alone else "chart.html",
+            400 if problem else 200,
+            workspace=workspace,
+            view=view,
+            address=view.address() + (f"&{_ALONE}" if alone else ""),
+            at=workspace.time(view).astimezone(clock.zone),
+            problem=problem,
+            moments=MOMENTS,
+            alike=[h for h in MOMENTS if h != view.hook and rules_of[h] == rules_of[view.hook]],
+            cards=cards,
+            no_card=None if cards else why_no_card(workspace, view),
+            notice=workspace.take_notice(),
+            framed=_framed(cards, view),
+            opening=partial(_opening, view),
+            markdown=lambda text: Markup(_MARKDOWN.render(text)),
+            when=when,
+            listing=listing,
+        )
+
+    @routes.post("/<workspace_id>")
+    def respond(workspace_id: str) -> Response:
+        workspace = workspaces.find(workspace_id)
+        view = _view(workspace, chosen_time(request.args, clock))
+        try:
+            workspace.notice = "good", _respond(workspace, view)
+        except InputError as error:
+            workspace.notice = "bad", str(error)
+        return pages.redirect(view.address() + (f"&{_ALONE}" if _ALONE in request.args else ""))
+
+    return routes
+
+
+def _view(workspace: Workspace, at: datetime | None) -> View:
+    asked = request.args
+    visit = workspace.visit(asked.get("visit"))
+    if asked.get("visit") and not visit:
+        abort(404, "This chart has no such visit.")
+    return replace(
+        workspace.view(),
+        hook=asked["hook"] if asked.get("hook") in MOMENTS else FIRST_HOOK,
+        at=at or (visit.at if visit else None),
+        visit=visit.id if visit else None,
+        form=asked.get("form"),
+        evidence=asked.get("evidence"),
+    )
+
+
+def _respond(workspace: Workspace, view: View) -> str:
+    """Does what the posted form asks, and says what was done."""
+    given, responses, at = request.form, workspace.responses, workspace.time(view)
+    card = given.get("card", "")
+    if "reset" in given:
+        workspace.reset()
+        return "Reset: the orders, overrides and answers are gone."
+    if "undo" in given:
+        return f"Undone: {responses.undo(given['undo']).what}."
+    if "accept" in given:
+        done = responses.accept(card, given["accept"], at)
+    else:
+        done = responses.override(card, given.get("reason", ""), at)
+    return f"{done.outcome}: {done.what}. {done.effect}"
+
+
+def _kind(link: Json) -> str:
+    return "evidence" if link["url"].endswith(EVIDENCE) else "form"
+
+
+def _opening(view: View, card: Json, link: Json) -> str:
+    """The address that has this link in the frame. It names the topic, as card ids do not last."""
+    return view.closed.address(**{_kind(link): card["source"]["topic"]["code"]})
+
+
+def _framed(cards: list[Json], view: View) -> tuple[str, str] | None:
+    """What is in the frame, and its path."""
+    for card in cards:
+        for link in card.get("links", ()):
+            if _opening(view, card, link) == view.address():
+                return _kind(link), urlsplit(link["url"]).path
+    return None

@@ -12,11 +12,13 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from cds.demo.no_card import why_no_card
+from cds.demo.prescribing import FORMULARY
 from cds.demo.view import FIRST_HOOK, MOMENTS, View, chosen_time
 from cds.demo.workspace import Workspace
 from cds.demo.workspaces import Workspaces
 from cds.errors import InputError
 from cds.jsondata import Json
+from cds.scoring.rules import ORDER_SIGN
 from cds.service.bedside.links import EVIDENCE
 from cds.service.bedside.pages import Pages
 from cds.service.service import Service
@@ -43,7 +45,7 @@ def chart_page(service: Service, pages: Pages, workspaces: Workspaces) -> Bluepr
         except InputError as error:
             at, problem = None, str(error)
         view, alone = _view(workspace, at), _ALONE in request.args
-        cards = workspace.cards(view)
+        cards, signing = workspace.cards(view), view.hook == ORDER_SIGN
         return pages.page(
             "cards_alone.html" if alone else "chart.html",
             400 if problem else 200,
@@ -55,7 +57,8 @@ def chart_page(service: Service, pages: Pages, workspaces: Workspaces) -> Bluepr
             moments=MOMENTS,
             alike=[h for h in MOMENTS if h != view.hook and rules_of[h] == rules_of[view.hook]],
             cards=cards,
-            no_card=None if cards else why_no_card(workspace, view),
+            formulary=FORMULARY if signing else (),
+            no_card=None if cards or signing else why_no_card(workspace, view),
             notice=workspace.take_notice(),
             framed=_framed(cards, view),
             opening=partial(_opening, view),
@@ -87,6 +90,7 @@ def _view(workspace: Workspace, at: datetime | None) -> View:
         hook=asked["hook"] if asked.get("hook") in MOMENTS else FIRST_HOOK,
         at=at or (visit.at if visit else None),
         visit=visit.id if visit else None,
+        drug=tuple(asked.getlist("drug")),
         form=asked.get("form"),
         evidence=asked.get("evidence"),
     )

@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 from cds.assess import instant
 from cds.chart.times import Clock
 from cds.errors import InputError
+from cds.scoring.rules import ORDER_SIGN
 
 FIRST_HOOK = "patient-view"
 # When an EHR calls each hook.
@@ -19,6 +20,7 @@ MOMENTS = {
     FIRST_HOOK: "a chart is opened",
     "encounter-start": "a visit or admission begins",
     "encounter-discharge": "a patient is discharged",
+    ORDER_SIGN: "a prescription is signed",
 }
 
 
@@ -27,14 +29,18 @@ class View(Struct, frozen=True, kw_only=True):
     hook: str = FIRST_HOOK
     at: datetime | None = None  # as the user chose it
     visit: str | None = None
+    drug: tuple[str, ...] = ()  # the names of those being signed
     form: str | None = None  # the topic whose form is open
     evidence: str | None = None  # the topic whose evidence is open
 
-    def address(self, **changes: object) -> str:
-        """Of this view, or of one that differs in these fields."""
+    def fields(self, **changes: object) -> list[tuple[str, object]]:
+        """The query of this view, or of one that differs in these ways."""
         view = replace(self, **changes)
-        fields = asdict(view) | {"path": None, "at": view.at and instant(view.at)}
-        return f"{self.path}?{urlencode({name: each for name, each in fields.items() if each})}"
+        single = asdict(view) | {"path": None, "drug": None, "at": view.at and instant(view.at)}
+        return [(n, each) for n, each in single.items() if each] + [("drug", d) for d in view.drug]
+
+    def address(self, **changes: object) -> str:
+        return f"{self.path}?{urlencode(self.fields(**changes))}"
 
     @property
     def closed(self) -> View:

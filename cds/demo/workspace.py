@@ -7,14 +7,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec import convert
+from msgspec.json import encode
 
 from cds.assess import Result
 from cds.chart.chart import Chart
 from cds.chart.files.documents import read_bytes
 from cds.chart.files.grouping import PatientData, group_by_patient
 from cds.chart.patient import name_of
-from cds.chart.resources import Entry, Resource
+from cds.chart.resources import Entry, Resource, decode_resource
 from cds.demo.ehr import USER, hook_call
+from cds.demo.prescribing import draft_orders
 from cds.demo.responses import Responses
 from cds.demo.view import View
 from cds.demo.visits import PastVisit, visits_of
@@ -109,6 +111,8 @@ class Workspace:
             call = convert(hook_call(self.chart.patient_id, visit_id, view.hook), HookCall)
         except ValueError as error:
             raise InputError(f"{self.title}: {error}") from None
+        drafts = draft_orders(view.drug, self.chart.patient_id)
+        call.context.draft_orders = decode_resource(encode(drafts))
         # A null key says that the chart, sent whole under another, has no more of that search.
         incomplete = {"Patient", *(gap.resource_type for gap in self.chart.pool.gaps)}
         searches = self._assessor.mappings.searches_by_hook[view.hook]

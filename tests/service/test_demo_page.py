@@ -178,3 +178,12 @@ def test_a_wrong_address_gets_a_page(http, path):
 @pytest.mark.parametrize("path", ["/cds-services/none", "/cds-services/a/b/c", "/fhir/none"])
 def test_a_wrong_address_in_the_api_still_gets_json(http, path):
     assert http.post(path).get_json()["resourceType"] == "OperationOutcome"
+
+
+def test_the_prescribing_panel_checks_the_drugs_that_are_ticked(http):
+    opened = http.get("/demo/patient/demo-asthma-reliever", follow_redirects=True)
+    chart = f"{opened.request.path}?hook=order-sign"
+    assert "Choose drugs to sign" in http.get(chart).text
+    assert "salmeterol with no inhaled steroid" in http.get(f"{chart}&drug=salmeterol").text
+    assert "No card for these" in http.get(f"{chart}&drug=salmeterol&drug=fluticasone").text
+    assert http.get(f"{chart}&drug=tea").status_code == 400

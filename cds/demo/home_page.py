@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from datetime import UTC, datetime
-from io import BytesIO
 
 from flask import Blueprint, Response, abort, request
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from cds.demo.patients import Story, demo_patients
 from cds.demo.view import MOMENTS, chosen_time
 from cds.demo.workspaces import Workspaces
 from cds.errors import InputError
-from cds.limits import MAX_BODY_BYTES, MAX_RESOURCES, TooLargeError
+from cds.limits import MAX_BODY_BYTES, MAX_RESOURCES
 from cds.scoring import Instrument, Topic
 from cds.service.bedside.pages import Pages
-from cds.service.body import read_body
 from cds.service.failures import explain_failure
 from cds.service.service import Service
 
 _SIZE_LIMIT = f"{MAX_BODY_BYTES >> 20} MiB"
+_TOO_LARGE = f"The file is too large: the limit is {_SIZE_LIMIT}."
+_MOST_RECEIVED = 16 * MAX_BODY_BYTES  # a browser may show no refusal until it has sent everything
 
 
 def home_page(service: Service, pages: Pages, workspaces: Workspaces) -> Blueprint:
@@ -61,21 +62,21 @@ def home_page(service: Service, pages: Pages, workspaces: Workspaces) -> Bluepri
 
     @routes.post("/demo/upload")
     def open_file() -> Response:
+        request.max_content_length = _MOST_RECEIVED
         try:
-            # A browser shows no refusal until it has sent everything, and this reader waits.
-            request.environ["wsgi.input"] = BytesIO(read_body(request.environ))
-        except TooLargeError:
-            return page(413, file=f"The file is too large: the limit is {_SIZE_LIMIT}.")
-        request.max_content_length = MAX_BODY_BYTES
-        typed = request.form.to_dict()
+            typed = request.form.to_dict()
+        except RequestEntityTooLarge:
+            return page(413, file=_TOO_LARGE)
         try:
             at = chosen_time(typed, assessor.clock)
         except InputError as error:
             return page(400, typed, time=str(error))
         if not (file := request.files.get("chart")):
             return page(400, typed, file="Choose a file first.")
+        if len(content := file.read(MAX_BODY_BYTES + 1)) > MAX_BODY_BYTES:
+            return page(413, typed, file=_TOO_LARGE)
         try:
-            workspace = workspaces.of_file(file.filename or "chart", file.read())
+            workspace = workspaces.of_file(file.filename or "chart", content)
         except (InputError, RecursionError) as error:
             status, problem = explain_failure(error)
             return page(status, typed, file=problem)

@@ -44,7 +44,10 @@ class Clock:
             return None
         try:
             if len(text) > 10 and text[7] == "-":
-                when = datetime.fromisoformat(_without_leap_second(text.upper()))
+                try:
+                    when = datetime.fromisoformat(text)
+                except ValueError:
+                    when = datetime.fromisoformat(_without_leap_second(text.upper()))
                 seconds = (when if when.tzinfo else when.replace(tzinfo=self.zone)).timestamp()
                 return Moment(seconds, seconds, text)
             first, last = days_of(text)

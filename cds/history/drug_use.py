@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from math import inf
+from weakref import proxy
 
 from msgspec import Struct
 
@@ -93,7 +94,9 @@ class DrugUse:
     """The orders, dispenses, statements and drafts of one chart."""
 
     def __init__(self, timeline: Timeline) -> None:
-        self._timeline, chart = timeline, timeline.chart
+        # Its timeline keeps it. A cycle would leave a whole chart to the garbage collector.
+        self._timeline: Timeline = proxy(timeline)
+        chart = timeline.chart
         self._drugs = Drugs(chart.fields)
         self.any_record = False  # of any drug at all
         self.set_aside: list[SetAside] = []

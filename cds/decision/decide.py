@@ -10,6 +10,7 @@ from cds.advice.acute.inputs import BEDSIDE_QUESTIONS
 from cds.advice.acute.safety import Safety
 from cds.advice.treatment.base import Treatment
 from cds.advice.treatment.inputs import REGIMEN, SIGNING
+from cds.advice.treatment.prescribing import BetaBlocker
 from cds.decision.conclusion import Conclusion, shown_among
 from cds.decision.precedence import in_order, is_news
 from cds.decision.questions import deciding_questions, worth_asking
@@ -120,9 +121,7 @@ def _conclude(
         closing=safety.closing if safety else "",
         questions=questions,
         deciding_questions=deciding,
-        correctable=[REGIMEN]
-        if not topic.acute and any(REGIMEN in e.facts for e in advice)
-        else [],
+        correctable=[REGIMEN] if not topic.acute and any(map(_rests_on_inhalers, advice)) else [],
         bedside_questions=list(BEDSIDE_QUESTIONS) if at_the_bedside else [],
         on_oxygen=bool(situation.safety and situation.safety.on_oxygen),
         may_reassure=situation.may_reassure(topic) and not advice[0].is_alert,
@@ -132,6 +131,10 @@ def _conclude(
         already_ordered=already_ordered,
         withheld=withheld,
     )
+
+
+def _rests_on_inhalers(advice: Advice) -> bool:
+    return REGIMEN in advice.facts and not isinstance(advice.rule, BetaBlocker)
 
 
 def _beside(lead: Advice, advice: Advice, situation: Situation) -> Advice:

@@ -22,11 +22,13 @@ from cds.demo.builder import (
     reference,
     snomed,
 )
+from tests.service.test_form import evidence_of, text_of
 from tests.support.charts import asthmatic, copd_patient, default_site, person
 from tests.support.service import InProcess, call_for
 
 SEARCHES = default_site().assessor.mappings.searches_by_hook
 TEMPLATES = {each.key: each.template for each in SEARCHES["order-sign"]}
+SIGN_PATH = "/cds-services/respiratory-order-sign"
 FAILED = {"resourceType": "OperationOutcome", "issue": [{"severity": "error", "code": "timeout"}]}
 
 
@@ -170,3 +172,17 @@ def test_last_years_results_and_an_old_referenced_inhaler_are_fetched(tmp_path, 
     cards = InProcess(tmp_path, allow=[fhir.url]).answer(call_for(chart, server=fhir.url))
     assert cards[0]["summary"].endswith("change to triple therapy.")
     assert advice_in(cards).keys() & {"gap-oxygen", "gap-aat"} == {"gap-oxygen"}
+
+
+def test_an_override_at_signing_hides_that_warning_and_no_other(service):
+    chart = asthmatic()
+    chart.prescribe(FLUTICASONE_SALMETEROL, 30)["status"] = "active"
+
+    def sign(*drugs):
+        return service.post(SIGN_PATH, signing(chart, *drugs)).json["cards"]
+
+    (card,) = sign(SALMETEROL)
+    assert card["summary"] in text_of(evidence_of(service, card))
+    service.feedback(card)
+    assert sign(SALMETEROL) == []
+    assert advice_in(sign(UMECLIDINIUM_VILANTEROL)) == {"duplicate-laba": "warning"}

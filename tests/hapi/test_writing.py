@@ -43,7 +43,6 @@ def answered(rule_id, items):
     written = response(
         identifier="5b0e6a3e-7c1d-4a52-9d0b-0c3f6f1f8a11",
         rule_id=rule_id,
-        status="completed",
         patient_id="p1",
         visit="Encounter/e1",
         author="Practitioner/dr-1",
@@ -141,12 +140,12 @@ def test_the_form_saves_corrects_replaces_and_withdraws_an_answer(bedside):
     assert "Saved to the EHR" in bed.save(first, **{WALK: "250"}).text
     assert (bed.statuses(), bed.walk()) == (["completed"], 250)
     bed.save(first, **{WALK: "400"})
-    assert (bed.statuses(), bed.walk()) == (["amended"], 400)
+    assert (bed.statuses(), bed.walk()) == (["completed", "entered-in-error"], 400)
     second = bed.form()
     bed.save(second, **{WALK: "100"})
-    assert (bed.statuses(), bed.walk()) == (["completed", "entered-in-error"], 100)
+    assert (bed.statuses(), bed.walk()) == (["completed", *["entered-in-error"] * 2], 100)
     bed.save(second, do="withdraw")
-    assert (bed.statuses(), bed.walk()) == (["entered-in-error"] * 2, None)
+    assert (bed.statuses(), bed.walk()) == (["entered-in-error"] * 3, None)
 
 
 def test_a_save_whose_reply_was_lost_makes_no_second_response(bedside):

@@ -1,4 +1,7 @@
 import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -79,3 +82,12 @@ def start(tmp_path):
     yield start_one
     for each in started:
         each.store.database.close()
+
+
+@pytest.fixture
+def old_store(tmp_path):
+    """Loads the store that 0.1.0 wrote, and returns its text."""
+    script = (Path(__file__).parent / "data/store-0.1.0.sqlite.sql").read_text("utf-8")
+    with closing(sqlite3.connect(tmp_path / "cds.db")) as connection:
+        connection.executescript(script)
+    return script

@@ -24,7 +24,10 @@ _COMMANDS = {
     "setup": "Print the sheet that an EHR analyst types in.",
     "sandbox": "Try the service on a public FHIR sandbox.",
     "audit": "Show what a card said and why, or prune old records.",
-    "feedback": "Report the cards shown, accepted and overridden.",
+    "feedback": "Report how often each rule fired, and what users made of it.",
+    "overrides": "List the overrides that are hiding cards, or lift one.",
+    "erase": "Remove all that the store holds about one patient.",
+    "backup": "Copy a SQLite store while it is in use.",
 }
 
 

@@ -18,13 +18,20 @@ from cds.jsondata import Json, without_empty
 from cds.service.hooks.wire import ADVICE, ALERT, ASSESSMENTS
 from cds.store import Store
 from cds.store.audit import CardRecord
+from cds.store.feedback import LIFTED
+from cds.store.pruning import prune
 from cds.wording import counted
+
+_NO_CARDS = (
+    "No cards, sent or held back. A call where nothing applied leaves no record here; its line in "
+    "the log has cards=0."
+)
 
 
 @click.command("audit")
 @click.argument("card", required=False)
 @click.option("--patient", metavar="ID", help="List this patient's cards.")
-@click.option("--user", metavar="TYPE/ID", help="List the cards shown to this user.")
+@click.option("--user", metavar="TYPE/ID", help="List the cards made for this user.")
 @click.option("--hook-instance", metavar="UUID", help="List the cards of one call.")
 @click.option("--limit", type=click.IntRange(1, 10**9), default=20, show_default=True)
 @click.option(
@@ -51,8 +58,7 @@ def command(
     with opened_store(config) as store:
         if prune_days is not None:
             before = time() - prune_days * DAY
-            count = store.audit.prune(before)
-            store.feedback.prune(before)
+            count = prune(store.database, before)
             click.echo(f"Deleted {counted(count, 'audit record')} from before {when(before)}.")
             return
         found = store.audit.search(
@@ -74,12 +80,17 @@ def command(
         for each in accounts:
             heading(f"{each['recorded_at']}  {each['id']}  patient {each['patient']}")
             paragraph(each["card"]["summary"], f"  {each['card']['indicator']}: ")
-        click.echo("" if accounts else "No cards.\n", nl=False)
+            if each["fate"] != "shown":
+                paragraph(each["why"], f"  Not sent, {each['fate']}: ")
+        if not accounts:
+            paragraph(_NO_CARDS)
 
 
 def _account(record: CardRecord, store: Store) -> Json:
     return without_empty(
         id=record.id,
+        fate=record.fate,
+        why=record.why,
         recorded_at=when(record.recorded_at),
         evaluated_at=when(record.evaluated_at),
         client=record.client,
@@ -93,7 +104,8 @@ def _account(record: CardRecord, store: Store) -> Json:
         facts=decode(record.snapshot).get("facts"),
         feedback=[
             without_empty(outcome=outcome, at=when(at), code=reason, **decode(details))
-            for outcome, at, reason, details in store.feedback.of_card(record.id)
+            | ({"lifted": True} if lapsed == LIFTED else {})
+            for outcome, at, reason, details, lapsed in store.feedback.of_card(record.id)
         ],
     )
 
@@ -112,6 +124,7 @@ def _print_one(account: Json) -> None:
             table(_input_row(name, about) for name, about in inputs.items())
     for each in account.get("feedback", ()):
         remarks = [each["outcome"], each["at"], each.get("code"), each.get("comment")]
+        remarks.append(each.get("lifted") and "since lifted")
         paragraph(", ".join(filter(None, remarks)), "Feedback: ")
 
 

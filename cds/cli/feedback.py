@@ -6,32 +6,47 @@ from pathlib import Path
 from time import time
 
 import click
-from msgspec.structs import asdict
 
 from cds.chart.times import DAY
 from cds.cli import options
-from cds.cli.output import print_json, table
+from cds.cli.output import heading, paragraph, print_json, table
 from cds.cli.stored import opened_store
+from cds.jsondata import Json
+from cds.store.tally import tally
+
+_COUNTS = ("shown", "silent", "patients", "users")
+_OUTCOMES = ("accepted", "overridden")
 
 
 @click.command("feedback")
 @click.option("--days", type=click.IntRange(1, 36_500), help="Only cards from the last N days.")
-@click.option("--client", metavar="ISSUER", help="Only this client's cards.")
+@options.client_option
 @options.config_option
 @options.json_option
 def command(days: int | None, client: str | None, config: Path | None, as_json: bool) -> None:
-    """Report the cards shown, accepted and overridden, by topic and reason."""
+    """Report how often each topic and rule fired, and was accepted or overridden, and why."""
     with opened_store(config) as store:
-        topics = store.feedback.tally(time() - days * DAY if days else 0, client)
+        topics = tally(store.database, time() - days * DAY if days else 0, client)
     if as_json:
-        for topic, tally in topics.items():
-            print_json({"topic": topic, **asdict(tally), "reasons": dict(tally.reasons)})
+        for topic in topics:
+            print_json(topic)
         return
-    rows = [("topic", "shown", "accepted", "overridden", "reasons for overriding")]
-    for topic, tally in topics.items():
-        shares = (
-            f"{n} ({n / max(tally.shown, 1):.0%})" for n in (tally.accepted, tally.overridden)
-        )
-        reasons = ", ".join(f"{reason} {n}" for reason, n in tally.reasons.most_common())
-        rows.append((topic, str(tally.shown), next(shares), next(shares), reasons))
-    table(rows if topics else [("No cards have been shown.",)], indent="")
+    rows = [["topic and rule", *_COUNTS, *_OUTCOMES, "reasons for overriding"]]
+    for topic in topics:
+        rows.append(_row(topic["topic"], topic))
+        rows += (_row(f"  {each['rule']}", each) for each in topic["rules"])
+    table(rows if topics else [("No cards have been made.",)], indent="")
+    for topic in topics:
+        if topic["comments"]:
+            heading(f"\nComments on {topic['topic']}")
+        for each in topic["comments"]:
+            times = f", {each['count']} times" if each["count"] > 1 else ""
+            paragraph(f"{each['comment']} ({each['reason']}{times})", "  - ")
+
+
+def _row(name: str, counts: Json) -> list[str]:
+    shares = (
+        f"{counts[each]} ({counts[each] / max(counts['shown'], 1):.0%})" for each in _OUTCOMES
+    )
+    reasons = ", ".join(f"{reason} {n}" for reason, n in counts["reasons"].items())
+    return [name, *(str(counts[each]) for each in _COUNTS), *shares, reasons]

@@ -52,3 +52,11 @@ token_option = click.option(
     "--token", envvar="CDS_FHIR_TOKEN", show_envvar=True, help="A bearer token for that server."
 )
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+client_option = click.option(
+    "--client",
+    metavar="ISSUER",
+    help="Only the store's records from this client, or ISSUER#TENANT.",
+)
+server_option = click.option(
+    "--server", metavar="URL", help="Only the store's records from this FHIR server."
+)

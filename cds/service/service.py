@@ -23,4 +23,6 @@ class Service:
         searches = site.assessor.mappings.searches_by_hook
         self.call_readers = {hook: call_reader(searches[hook]) for hook in searches}
         deadline = options.deadline_seconds or site.config.deadline_seconds
+        # What a call may spend on a store that is stuck, leaving time to send a critical card.
+        self.store_seconds = max(deadline * 0.75, 0.5)
         self.hooks = Hooks(site, self.store, self.links, deadline)

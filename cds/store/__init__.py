@@ -8,12 +8,15 @@ from pathlib import Path
 from cds.errors import InputError
 from cds.store.answers import Answers
 from cds.store.audit import Audit
-from cds.store.database import Database, StoreError
+from cds.store.database import Database
+from cds.store.errors import StoreError
 from cds.store.feedback import FeedbackLog
 from cds.store.sessions import Sessions
 from cds.store.tokens import UsedTokens
 
 __all__ = ["Store", "StoreError"]
+
+_PROBE_BYTES = 32 << 10  # more than the cards of a call take
 
 
 class Store:
@@ -43,4 +46,15 @@ class Store:
     def probe(self) -> None:
         """Raises StoreError unless a card could be recorded now."""
         self.database.query("SELECT 1 FROM cards LIMIT 1")
-        self.database.query("UPDATE secrets SET value = value WHERE name = 'links'")
+        self._scribble(_PROBE_BYTES, durable=False)
+
+    def flush(self) -> None:
+        """Make every earlier write durable."""
+        self._scribble(16, durable=True)
+
+    def _scribble(self, size: int, *, durable: bool) -> None:
+        """New bytes each time: SQLite does not write what is there already."""
+        sql = """
+            INSERT INTO secrets (name, value) VALUES ('probe', :value)
+            ON CONFLICT (name) DO UPDATE SET value = excluded.value"""
+        self.database.query(sql, {"value": secrets.token_hex(size // 2)}, durable=durable)

@@ -7,7 +7,7 @@ from time import time
 from msgspec import Struct
 
 from cds.store.database import Database
-from cds.store.keys import ChartKey
+from cds.store.keys import ChartKey, Source, current_key
 
 
 class LatestAnswer(Struct, frozen=True):
@@ -39,6 +39,16 @@ class Answers:
             elif chart.is_on(server):
                 kept.responses[response] = resource
         return kept
+
+    def patients(self) -> dict[Source, set[str]]:
+        """Those who have any answer here."""
+        sql = """
+            SELECT client, server, patient FROM responses
+            UNION SELECT client, server, patient FROM last_words"""
+        found: dict[Source, set[str]] = {}
+        for client, server, patient in self._database.query(sql):
+            found.setdefault((client, current_key(server)), set()).add(patient)
+        return found
 
     def keep(self, chart: ChartKey, response: str, resource: str) -> None:
         sql = """

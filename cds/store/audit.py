@@ -1,11 +1,20 @@
-"""The audit record of every card."""
+"""The audit record of every card, whether or not it was sent."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from cds.store.database import Database
+from cds.store.connection import Row
+from cds.store.database import Database, matching
+from cds.store.keys import Source
+from cds.store.packing import pack, unpack
+
+Fate = Literal["shown", "silent", "overridden", "withheld"]
 
 
 class CardRecord(Struct, kw_only=True):
@@ -21,45 +30,62 @@ class CardRecord(Struct, kw_only=True):
     state: str  # its indicator and bands; an override lasts while this stays the same
     evaluated_at: float
     recorded_at: float
+    fate: Fate = "shown"
+    why: str = ""  # it was not sent
+    rules: str | None = None  # those that had something to say, with spaces between
     versions: str  # JSON, as are the next two
     card: str  # as it was sent, less its links
     snapshot: str  # the facts behind it
 
 
 _FIELDS = CardRecord.__struct_fields__
-_INSERT = f"INSERT INTO cards ({', '.join(_FIELDS)}) VALUES (:{', :'.join(_FIELDS)})"
-_SELECT = f"SELECT {', '.join(_FIELDS)} FROM cards"
-_PRUNE_BATCH = 500  # small, so that the running service never waits long to write
+_PACKED = ("versions", "card", "snapshot")  # plain in the records of 0.1.0
+_COLUMNS = (*_FIELDS, "packed")
+
+
+@cache
+def _insert(count: int) -> str:
+    rows = (", ".join(f":{name}{place}" for name in _COLUMNS) for place in range(count))
+    return f"INSERT INTO cards ({', '.join(_COLUMNS)}) VALUES ({'), ('.join(rows)})"
+
+
+def _record(row: Row) -> CardRecord:
+    *plain, packed = row
+    fields = dict(zip(_FIELDS, plain, strict=True))
+    if packed:
+        fields.update(zip(_PACKED, unpack(packed), strict=True))
+    return CardRecord(**fields)
 
 
 class Audit:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def record(self, record: CardRecord) -> None:
-        self._database.query(_INSERT, asdict(record))
+    def record(self, records: Sequence[CardRecord]) -> None:
+        """All or none. A card that is to be sent is on the disk when this returns."""
+        values: dict[str, object] = {}
+        for place, record in enumerate(records):
+            row = asdict(record)
+            row |= {"packed": pack([row[name] for name in _PACKED]), **dict.fromkeys(_PACKED, "")}
+            values |= {f"{name}{place}": value for name, value in row.items()}
+        is_sent = any(each.fate == "shown" for each in records)
+        self._database.query(_insert(len(records)), values, durable=is_sent)
 
     def search(self, limit: int, **equal: str | None) -> list[CardRecord]:
         """The newest first. Each keyword is a field of CardRecord; None matches anything."""
-        given = {name: equal[name] for name in _FIELDS if equal.get(name) is not None}
-        where = " AND ".join(f"{name} = :{name}" for name in given) or "TRUE"
-        sql = f"{_SELECT} WHERE {where} ORDER BY recorded_at DESC LIMIT :limit"
-        rows = self._database.query(sql, {**given, "limit": limit})
-        return [CardRecord(**dict(zip(_FIELDS, row, strict=True))) for row in rows]
+        where, values = matching(**equal)
+        sql = f"""
+            SELECT {", ".join(_COLUMNS)} FROM cards WHERE {where}
+            ORDER BY recorded_at DESC LIMIT :limit"""
+        return list(map(_record, self._database.query(sql, values | {"limit": limit})))
 
     def find(self, card_id: str) -> CardRecord | None:
-        return next(iter(self.search(1, id=card_id)), None)
+        """A card that was sent."""
+        return next(iter(self.search(1, id=card_id, fate="shown")), None)
 
-    def clients_of(self, patient: str, since: float) -> list[tuple[str, str]]:
+    def clients_of(self, patient: str, since: float) -> list[Source]:
         """Each client and server from which this patient id has lately come."""
         sql = """
             SELECT DISTINCT client, server FROM cards
             WHERE recorded_at > :since AND patient = :patient"""
         return self._database.query(sql, {"patient": patient, "since": since})
-
-    def prune(self, before: float) -> int:
-        old = f"SELECT id FROM cards WHERE recorded_at < :before LIMIT {_PRUNE_BATCH}"
-        sql, count = f"DELETE FROM cards WHERE id IN ({old})", 0
-        while deleted := self._database.change(sql, {"before": before}):
-            count += deleted
-        return count

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from time import time
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from cds.chart.times import DAY
-from cds.store.database import Database
+from cds.store.database import Database, matching
 from cds.store.keys import ChartKey
 
 OVERRIDE_LASTS = 90 * DAY
+LIFTED = 2  # in `lapsed`, where 1 says that the card changed
 _FROM_CARD = "client, server, patient, user_id, visit, topic, state"
+# Of several outcomes for one card the latest stands, and of two at once, the acceptance.
+IS_LATEST = """NOT EXISTS (
+    SELECT 1 FROM feedback AS later WHERE later.card_id = feedback.card_id AND (
+        later.stated_at > feedback.stated_at
+        OR later.stated_at = feedback.stated_at AND later.outcome < feedback.outcome))"""
+STILL_HIDES = f"""outcome = 'overridden' AND lapsed = 0 AND substr(state, 1, 8) <> 'critical'
+    AND {IS_LATEST}"""
 
 
 class Feedback(Struct, frozen=True, kw_only=True):
@@ -30,13 +37,13 @@ class Override(Struct, frozen=True):
     topic: str
     state: str
     visit: str
-
-
-class TopicTally(Struct):
-    shown: int = 0
-    accepted: int = 0
-    overridden: int = 0
-    reasons: Counter[str] = field(default_factory=Counter)
+    client: str
+    server: str
+    patient: str
+    user_id: str
+    effective_at: float
+    reason: str
+    details: str
 
 
 class FeedbackLog:
@@ -44,65 +51,52 @@ class FeedbackLog:
         self._database = database
 
     def record(self, feedback: Feedback, client: str) -> bool:
-        """False for a repeat, and for a card that is unknown or another client's."""
+        """False for a repeat, and for a card that is unknown or another client's.
+
+        A body may hold thousands, so `Store.flush` must follow the last.
+        """
         sql = f"""
             INSERT INTO feedback (
                 card_id, outcome, stated_at, effective_at, recorded_at, reason, details,
                 {_FROM_CARD}
             )
             SELECT id, :outcome, :stated_at, :effective_at, :now, :reason, :details, {_FROM_CARD}
-            FROM cards WHERE id = :card_id AND client = :client
+            FROM cards WHERE id = :card_id AND client = :client AND fate = 'shown'
             ON CONFLICT DO NOTHING"""
-        return bool(
-            self._database.change(sql, asdict(feedback) | {"client": client, "now": time()})
-        )
+        values = asdict(feedback) | {"client": client, "now": time()}
+        return bool(self._database.change(sql, values, durable=False))
 
     def overrides(self, chart: ChartKey, user_id: str, at: float) -> list[Override]:
-        """Those in force. Of several outcomes for one card, the latest stands."""
-        sql = """
-            SELECT card_id, topic, state, visit, outcome, server FROM feedback
-            WHERE patient = :patient AND client = :client AND user_id = :user_id
-                AND lapsed = 0 AND effective_at > :since
-            ORDER BY stated_at, outcome DESC"""
-        values = chart.columns() | {"user_id": user_id, "since": at - OVERRIDE_LASTS}
-        latest = {row[0]: row for row in self._database.query(sql, values) if chart.is_on(row[5])}
-        return [Override(*row[:4]) for row in latest.values() if row[4] == "overridden"]
+        found = self.in_force(at, patient=chart.patient, client=chart.client, user_id=user_id)
+        return [each for each in found if chart.is_on(each.server)]
+
+    def in_force(self, at: float, **equal: str | None) -> list[Override]:
+        """The newest first. Each keyword is a field of Override; None matches anything."""
+        where, values = matching(**equal)
+        sql = f"""
+            SELECT {", ".join(Override.__struct_fields__)} FROM feedback
+            WHERE {where} AND effective_at > :since AND {STILL_HIDES}
+            ORDER BY effective_at DESC"""
+        rows = self._database.query(sql, values | {"since": at - OVERRIDE_LASTS})
+        return [Override(*row) for row in rows]
 
     def lapse(self, override: Override) -> None:
         sql = "UPDATE feedback SET lapsed = 1 WHERE card_id = :card_id"
         self._database.query(sql, {"card_id": override.card_id})
 
-    def of_card(self, card_id: str) -> list[tuple[str, float, str, str]]:
-        """Outcome, time, reason and details."""
+    def lift(self, override: Override) -> None:
+        """With the user's other overrides of the same card, which would go on hiding it."""
+        same = ("patient", "client", "user_id", "topic", "visit", "state")
+        where, values = matching(**{name: getattr(override, name) for name in same})
+        sql = f"""
+            UPDATE feedback SET lapsed = {LIFTED}
+            WHERE {where} AND (server IN (:server, '') OR :server = '')
+                AND outcome = 'overridden' AND lapsed = 0"""
+        self._database.query(sql, values | {"server": override.server})
+
+    def of_card(self, card_id: str) -> list[tuple[str, float, str, str, int]]:
+        """Outcome, time, reason, details, and whether it has lapsed or been lifted."""
         sql = """
-            SELECT outcome, stated_at, reason, details FROM feedback
+            SELECT outcome, stated_at, reason, details, lapsed FROM feedback
             WHERE card_id = :card_id ORDER BY stated_at"""
         return self._database.query(sql, {"card_id": card_id})
-
-    def tally(self, since: float, client: str | None) -> dict[str, TopicTally]:
-        """By topic. A card counts once, under its latest outcome."""
-        cards = "cards.recorded_at >= :since" + (" AND cards.client = :client" if client else "")
-        values = {"since": since, "client": client}
-        topics: defaultdict[str, TopicTally] = defaultdict(TopicTally)
-        shown = f"SELECT topic, count(*) FROM cards WHERE {cards} GROUP BY topic ORDER BY topic"
-        for topic, count in self._database.query(shown, values):
-            topics[topic].shown = count
-        outcomes = f"""
-            SELECT card_id, cards.topic, outcome, reason
-            FROM feedback JOIN cards ON cards.id = card_id
-            WHERE {cards} ORDER BY stated_at, outcome DESC"""
-        latest = {row[0]: row[1:] for row in self._database.query(outcomes, values)}
-        for topic, outcome, reason in latest.values():
-            if outcome == "accepted":
-                topics[topic].accepted += 1
-            else:
-                topics[topic].overridden += 1
-                topics[topic].reasons[reason or "none given"] += 1
-        return dict(topics)
-
-    def prune(self, before: float) -> None:
-        """An override that is still in force outlives its card."""
-        sql = """
-            DELETE FROM feedback
-            WHERE recorded_at < :before AND card_id NOT IN (SELECT id FROM cards)"""
-        self._database.query(sql, {"before": min(before, time() - OVERRIDE_LASTS)})

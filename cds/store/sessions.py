@@ -20,15 +20,19 @@ class Sessions:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def start(self, key: str, content: bytes, seconds: float) -> None:
-        """An entry that is already there keeps its content, and lasts longer."""
+    def start(self, key: str, content: bytes, seconds: float, patient: str = "") -> None:
+        """An entry that is already there keeps its content, and lasts longer.
+
+        `patient` says whose it is, so that it can be erased.
+        """
         values, cipher = _locate(key)
         self._database.query("DELETE FROM sessions WHERE expires_at < :now", values)
         sql = """
-            INSERT INTO sessions (id, sealed, expires_at, busy_until) VALUES (:id, :sealed, :end, 0)
-            ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at"""
-        sealed = cipher.encrypt(content).decode()
-        self._database.query(sql, values | {"sealed": sealed, "end": time() + seconds})
+            INSERT INTO sessions (id, sealed, expires_at, busy_until, patient)
+            VALUES (:id, :sealed, :end, 0, :patient)
+            ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at, patient = :patient"""
+        values |= {"sealed": cipher.encrypt(content).decode(), "patient": patient}
+        self._database.query(sql, values | {"end": time() + seconds})
 
     def read(self, key: str) -> bytes | None:
         values, cipher = _locate(key)

@@ -23,10 +23,12 @@ class UsedTokens:
         """Whether this is its first use, on any worker or node."""
         if (now := time()) - self._swept > _SWEEP_SECONDS:
             self._swept = now
-            self._database.query("DELETE FROM used_tokens WHERE expires_at < :now", {"now": now})
+            sweep = "DELETE FROM used_tokens WHERE expires_at < :now"
+            self._database.query(sweep, {"now": now}, durable=False)
         sql = """
             INSERT INTO used_tokens (id, expires_at) VALUES (:id, :expires_at)
             ON CONFLICT DO NOTHING"""
         key = sha256(encode([issuer, ascii(token_id)])).hexdigest()
         values = {"id": key, "expires_at": expires_at + _MARGIN_SECONDS}
-        return bool(self._database.change(sql, values))
+        # Every call writes one, and most have no card, so they do not wait for the disk.
+        return bool(self._database.change(sql, values, durable=False))

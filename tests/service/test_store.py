@@ -139,15 +139,21 @@ def test_the_report_counts_each_card_once_in_the_standards_form_or_epics(cds, se
         service.feedback(own, overrideReasons={"extension": {"com.epic.reason": "45"}})
         service.feedback(accepted, "accepted", acceptedSuggestions=[{"id": "s"}])
     service.feedback({"uuid": "never-shown"})
-    assert lines(cds("feedback", "--json", "--config", service.config)) == [
-        {
-            "topic": "stable-copd",
-            "shown": 5,
-            "accepted": 1,
-            "overridden": 3,
-            "reasons": {"not-now": 2, "site-defined": 1},
-        }
-    ]
+    (report,) = lines(cds("feedback", "--json", "--config", service.config))
+    counts = {
+        "shown": 5,
+        "silent": 0,
+        "withheld": 0,
+        "hidden_by_override": 0,
+        "patients": 1,
+        "users": 1,
+        "accepted": 1,
+        "overridden": 3,
+        "reasons": {"not-now": 2, "site-defined": 1},
+        "comments": [{"reason": "not-now", "comment": "a\x00b", "count": 2}],
+    }
+    assert {"rule": "esex", **counts} in report.pop("rules")
+    assert report == {"topic": "stable-copd", **counts}
     assert "3 (60%)" in cds("feedback", "--days", 7, "--config", service.config).stdout
 
 
@@ -187,10 +193,10 @@ def test_with_the_store_down_only_a_critical_card_is_sent(start, tmp_path, capsy
     service = start(clients=[ehr.client(tmp_path)], signer=ehr)
     working = service.store.database._execute
 
-    def failing(sql, values=None):
+    def failing(sql, *rest):
         if fails_on in sql:
             raise StoreError("OperationalError")
-        return working(sql, values)
+        return working(sql, *rest)
 
     service.store.database._execute = failing
     assert service.send(call_for(chart, service.templates)).status_code == 503

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from time import time
 from typing import Any
@@ -17,7 +18,7 @@ from cds.service.options import Options
 from cds.site import Site
 from cds.site.config import Client, SmartApp
 from cds.store import Store, StoreError
-from cds.store.keys import ChartKey
+from cds.store.keys import ChartKey, server_key
 
 _ALGORITHMS = [f"{kind}{bits}" for kind in ("ES", "RS", "PS") for bits in (256, 384, 512)]
 _ALGORITHMS.append("EdDSA")
@@ -39,12 +40,16 @@ class Caller(Struct, frozen=True):
     smart: SmartApp | None = None
     store_down: bool = False  # so the token could not be checked against those already used
 
+    @property
+    def issuer(self) -> str:
+        return self.id.partition("#")[0]
+
     def listed(self, url: str) -> BaseUrl | None:
         return next((server for server in self.servers if server.is_spelled(url)), None)
 
     def chart(self, server: str | None, patient_id: str) -> ChartKey:
-        named = (self.listed(server) or ascii(server)[:512]) if server else ""
-        return ChartKey(self.id, str(named), patient_id, sole_server=len(self.servers) < 2)
+        named = server_key(server) if server else ""
+        return ChartKey(self.id, named, patient_id, sole_server=len(self.servers) < 2)
 
 
 class Trust:
@@ -56,9 +61,10 @@ class Trust:
         self._no_auth = options.no_auth
 
     def _caller(self, client: Client, tenant: object = None, store_down: bool = False) -> Caller:
-        name = (
-            f"{client.issuer}#{ascii(tenant)[1:-1]}" if isinstance(tenant, str) else client.issuer
-        )
+        name = client.issuer
+        if tenant is not None:  # it should be text, but whatever it is keeps its records apart
+            text = tenant if isinstance(tenant, str) else json.dumps(tenant, sort_keys=True)
+            name += f"#{ascii(text)[1:-1]}"
         servers = tuple(dict.fromkeys(client.fhir_servers + self._anyone.servers))
         return Caller(name, servers, client.smart, store_down)
 

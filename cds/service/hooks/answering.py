@@ -112,7 +112,7 @@ class Hooks:
             )
         for card in shown:
             sent.append(written := self._writer.write(card, call.context))
-            self._store.audit.record(record_of(card, written, basis))
+            self._store.audit.record([record_of(card, written, basis)])
             written["links"] = self._links.for_card(card, written["uuid"], caller, call.fhir_server)
         for card in cards:
             metrics.count_card(

@@ -66,6 +66,7 @@ def record_feedback(body: bytes, client: str, store: Store, at: datetime | None)
             continue
         if item.card.isprintable() and store.feedback.record(_feedback(item, at), client):
             metrics.FEEDBACK.labels(item.outcome).inc()
+    store.flush()
     if problems:
         raise InputError(f"{problems[0]}; {len(items) - len(problems)} other items were taken")
 

@@ -47,6 +47,9 @@ def record_of(card: Card, written: Json, basis: Basis) -> CardRecord:
         state=state_of(card),
         evaluated_at=result.at.timestamp(),
         recorded_at=time(),
+        rules=" ".join(
+            dict.fromkeys(each.rule.id for each in (*card.unscored, *card.shown_scores))
+        ),
         versions=encode(versions).decode(),
         card=encode(written).decode(),
         snapshot=encode(take_snapshot(card, result, basis.assessor, basis.pinned_at)).decode(),

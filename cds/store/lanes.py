@@ -1,0 +1,93 @@
+"""Runs the service's statements on threads of their own, so that a caller can always give up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from queue import SimpleQueue
+from threading import Thread
+from time import monotonic
+
+from msgspec import Struct, field
+
+from cds.store.connection import Connection, Done, Statement
+from cds.store.errors import StoreError
+
+PATIENCE_SECONDS = 2.0
+_STEP_SECONDS = 0.1
+_LATE_SECONDS = 0.12  # a step that takes longer was held up by our own work
+_MOST_STEPS = 50  # with no statement finished, however busy we are
+
+
+class _Allowance(Struct):
+    seconds: float
+
+
+_SHARED = ContextVar[_Allowance | None]("allowance", default=None)
+
+
+@contextmanager
+def waiting_at_most(seconds: float) -> Iterator[None]:
+    """The statements inside share one allowance. Otherwise each has its own."""
+    outer = _SHARED.set(_Allowance(min(seconds, PATIENCE_SECONDS)))
+    try:
+        yield
+    finally:
+        _SHARED.reset(outer)
+
+
+class _Job(Struct):
+    statement: Statement
+    result: Future[Done] = field(default_factory=Future)
+    connection: Connection | None = None  # while it runs
+
+
+class Lanes:
+    def __init__(self, connections: Sequence[Connection]) -> None:
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._finished = 0
+        self._threads = [
+            Thread(target=self._work, args=(each,), name="store", daemon=True)
+            for each in connections
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def run(self, statement: Statement) -> Done:
+        """Time counts against the store only while it is stuck and we are idle."""
+        self._jobs.put(job := _Job(statement))
+        allowance, stuck = _SHARED.get() or _Allowance(PATIENCE_SECONDS), 0
+        while True:
+            finished, began = self._finished, monotonic()
+            with suppress(TimeoutError):
+                return job.result.result(_STEP_SECONDS)
+            if self._finished != finished and not job.connection:
+                stuck = 0  # the queue is moving
+                continue
+            stuck += 1
+            if monotonic() - began < _LATE_SECONDS:
+                allowance.seconds -= _STEP_SECONDS
+            if (allowance.seconds <= 0 or stuck > _MOST_STEPS) and not job.result.done():
+                if not job.result.cancel() and (connection := job.connection):
+                    connection.interrupt()
+                raise StoreError("it did not answer in time")
+
+    def _work(self, connection: Connection) -> None:
+        while job := self._jobs.get():
+            if job.result.set_running_or_notify_cancel():
+                job.connection = connection
+                try:
+                    job.result.set_result(connection.run(job.statement))
+                    self._finished += 1
+                except Exception as error:
+                    job.result.set_exception(error)
+                job.connection = None
+        connection.close()
+
+    def close(self, wait: bool = False) -> None:
+        for _ in self._threads:
+            self._jobs.put(None)
+        for thread in self._threads if wait else ():
+            thread.join(PATIENCE_SECONDS)

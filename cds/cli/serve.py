@@ -73,4 +73,11 @@ def command(
         at=options.evaluation_time(at, site) if at else None,
         address=f"{'https' if tls else 'http'}://{f'[{host}]' if ':' in host else host}:{port}",
     )
-    serve(partial(create_app, started), host, port, workers, tls)
+    serve(
+        partial(create_app, started),
+        host,
+        port,
+        workers,
+        tls,
+        clients=len(site.config.clients) or 1,
+    )

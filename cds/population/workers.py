@@ -5,7 +5,6 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cds.errors import InputError, missing_extra
+from cds.processes import end_with_parent
 
 T = TypeVar("T")
 Arguments = tuple[Any, ...]
@@ -73,13 +73,7 @@ def local_workers(count: int) -> Iterator[Workers]:
 def _follow_parent() -> None:
     """Ctrl-C is the parent's to handle. A worker ends when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    end_with_parent()
 
 
 @contextmanager

@@ -12,10 +12,10 @@ from cds.fhir.fetch import ChartUnavailableError
 from cds.limits import TooLargeError
 from cds.service import metrics
 from cds.service.auth.trust import UntrustedError
-from cds.service.body import discard_body
 from cds.service.logs import log, where
 from cds.service.observe import note
 from cds.service.responses import outcome
+from cds.service.uploads import discard_body
 from cds.store import StoreError
 
 

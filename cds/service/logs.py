@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import logging
 import re
-import sys
 import traceback
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any
 
 from msgspec.json import encode
+
+from cds.service.sink import sink
 
 _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 
@@ -27,10 +28,11 @@ class Log:
 
     def info(self, event: str, **fields: object) -> None:
         if self.everything:
-            sys.stderr.write(_line("info", event, fields) + "\n")
+            sink.write(_line("info", event, fields) + "\n")
 
     def error(self, event: str, **fields: object) -> None:
-        sys.stderr.write(_line("error", event, fields) + "\n")
+        sink.write(_line("error", event, fields) + "\n")
+        sink.flush()
 
 
 log = Log()
@@ -67,7 +69,12 @@ def _is_news(record: logging.LogRecord) -> bool:
 LIBRARY_LOGGING: dict[str, Any] = {
     "formatters": {"json": {"()": LibraryFormatter}},
     "handlers": {
-        "console": {"class": "logging.StreamHandler", "formatter": "json", "filters": [_is_news]}
+        "console": {
+            "class": "logging.StreamHandler",
+            "stream": "ext://cds.service.sink.sink",
+            "formatter": "json",
+            "filters": [_is_news],
+        }
     },
     "loggers": {},
     "root": {"handlers": ["console"], "level": "WARNING"},

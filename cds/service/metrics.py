@@ -21,7 +21,7 @@ _SECONDS = Histogram(
 )
 _CARDS = Counter(
     "cds_cards",
-    "Cards, by fate: shown, overridden, unaudited or withheld",
+    "Cards, by fate: shown, silent, overridden, withheld or unaudited",
     ["topic", "indicator", "fate"],
     registry=_REGISTRY,
 )
@@ -30,7 +30,7 @@ FEEDBACK = Counter("cds_feedback", "Feedback recorded", ["outcome"], registry=_R
 STORE_FAILURES = Counter(
     "cds_store_failures", "Calls that found the store down", registry=_REGISTRY
 )
-
+LOST_LINES = Counter("cds_log_lines_lost", "Lines that the log did not take", registry=_REGISTRY)
 
 # Finding a series by its labels costs more than counting.
 _requests, _seconds, _cards = cache(_REQUESTS.labels), cache(_SECONDS.labels), cache(_CARDS.labels)

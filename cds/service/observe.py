@@ -10,6 +10,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from cds.service import metrics
 from cds.service.logs import log
+from cds.service.sink import sink
 
 PROBES = HEALTH, READINESS, METRICS = ("/healthz", "/readyz", "/metrics")
 _LINE = ContextVar[dict[str, object]]("line")
@@ -42,3 +43,5 @@ def _report(line: dict[str, object], status: int, seconds: float) -> None:
     if line["route"] not in PROBES or status >= 400:
         metrics.count_request(line["route"], status, seconds)
         log.info("request", **line, status=status, ms=round(seconds * 1000, 1))
+    if status >= 400:
+        sink.flush()  # whoever is refused may look for the cause at once

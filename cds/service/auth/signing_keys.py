@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
-from threading import Lock
+from threading import BoundedSemaphore, Event, Lock, Thread
 from time import monotonic
 from typing import Any, NamedTuple
 
 import jwt
+import requests
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from msgspec.json import decode
 
 from cds.errors import InputError
+from cds.fhir.connections import DeadlineAdapter
 from cds.service.logs import log
 from cds.site.config import Client
 from cds.text import text_of
@@ -20,8 +22,11 @@ _FRESH_SECONDS = 300
 _STALE_SECONDS = 3600  # how long old keys serve while their source is down
 _RETRY_SECONDS = 5  # so that unknown key ids cannot make us flood the source
 _FETCH_SECONDS = 2
+_GLANCE_SECONDS = 0.1  # a caller whose key we hold waits no longer for a fetch
+_MOST_WAITING = 128
+_LARGEST_SET = 1 << 20
 _PUBLIC_KEYS = (rsa.RSAPublicKey, ec.EllipticCurvePublicKey, ed25519.Ed25519PublicKey)
-_SOURCE_ERRORS = (OSError, ValueError, TypeError, LookupError, AttributeError, jwt.PyJWTError)
+_SOURCE_ERRORS = (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 
 class SigningKey(NamedTuple):
@@ -37,7 +42,9 @@ class KeySource:
         self._keys: dict[str, SigningKey] = {}
         self._loaded = self._tried = float("-inf")
         self._stamp: tuple[int, int] | None = None
-        self._lock = Lock()
+        self._lock, self._waiting = Lock(), BoundedSemaphore(_MOST_WAITING)
+        self._fetched = Event()  # clear while a fetch is under way
+        self._fetched.set()
 
     def check(self) -> None:
         if self._file:
@@ -49,14 +56,24 @@ class KeySource:
 
     def find(self, key_id: str) -> SigningKey | None:
         known = key_id in self._keys and monotonic() - self._loaded < _STALE_SECONDS
-        # A caller whose key we hold does not wait for another's fetch.
-        if (not known or self._outdated()) and self._lock.acquire(blocking=not known):
-            try:
-                if self._outdated() or key_id not in self._keys:
+        if self._file:
+            if not known or self._outdated():
+                with self._lock:
                     self._refresh()
-            finally:
-                self._lock.release()
+        elif not known or self._outdated():
+            self._await_fetch(known)
         return self._keys.get(key_id) if monotonic() - self._loaded < _STALE_SECONDS else None
+
+    def _await_fetch(self, known: bool) -> None:
+        """The fetch has a thread of its own, so a slow source holds no call for long."""
+        with self._lock:
+            begins = self._fetched.is_set() and monotonic() - self._tried >= _RETRY_SECONDS
+            if begins:
+                self._fetched = Event()
+                Thread(target=self._refresh, name="keys", daemon=True).start()
+        if (begins or not known) and self._waiting.acquire(blocking=False):
+            self._fetched.wait(_GLANCE_SECONDS if known else _FETCH_SECONDS)
+            self._waiting.release()
 
     def _outdated(self) -> bool:
         return monotonic() - self._loaded > _FRESH_SECONDS or self._file_stamp() != self._stamp
@@ -69,26 +86,35 @@ class KeySource:
         return (status.st_mtime_ns, status.st_size) if status else None
 
     def _refresh(self) -> None:
-        if monotonic() - self._tried < _RETRY_SECONDS and not self._file:
-            return
         routine = self._outdated()
         try:
             self._load()
         except _SOURCE_ERRORS as error:
             routine = False
             log.error("keys not refreshed", client=self._issuer, cause=type(error).__name__)
-        if not routine:
-            self._tried = monotonic()
+        finally:
+            if not routine:
+                self._tried = monotonic()
+            self._fetched.set()
 
     def _load(self) -> None:
         stamp = self._file_stamp()
-        if self._file:
-            key_set = decode(text_of(self._file.read_bytes()))
-        else:
-            key_set = jwt.PyJWKClient(
-                self._url, cache_jwk_set=False, timeout=_FETCH_SECONDS
-            ).fetch_data()
+        key_set = decode(text_of(self._file.read_bytes() if self._file else _fetch(self._url)))
         self._keys, self._loaded, self._stamp = _usable(key_set), monotonic(), stamp
+
+
+def _fetch(url: str) -> bytes:
+    """Within one deadline, however slowly it comes. A redirect is not followed."""
+    with requests.Session() as session:
+        session.mount(url.partition(":")[0] + "://", DeadlineAdapter())
+        with session.get(url, timeout=_FETCH_SECONDS, allow_redirects=False, stream=True) as reply:
+            body = b""
+            for piece in reply.iter_content(1 << 16):
+                if len(body := body + piece) > _LARGEST_SET:
+                    raise ValueError("the key set is too large")
+            if reply.status_code != 200:
+                raise requests.HTTPError
+            return body
 
 
 def _usable(key_set: Any) -> dict[str, SigningKey]:

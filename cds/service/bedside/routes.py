@@ -22,11 +22,11 @@ from cds.service.bedside.recent import RecentAnswers
 from cds.service.bedside.saving import Saver
 from cds.service.bedside.session import FormSession, held_session, read_session
 from cds.service.bedside.smart import begin_launch, finish_launch
-from cds.service.body import receive_form
 from cds.service.failures import explain_failure
 from cds.service.observe import note
 from cds.service.responses import json_response
 from cds.service.service import Service
+from cds.service.uploads import receive_form
 
 
 def bedside(service: Service) -> Blueprint:

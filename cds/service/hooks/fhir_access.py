@@ -12,7 +12,6 @@ from cds.fhir.client import FhirServer
 from cds.service.auth.trust import Caller
 from cds.service.hooks.calls import HookCall
 
-CALLS_PER_WORKER = 128
 _CALLS_PER_SERVER = 64
 
 

@@ -10,7 +10,6 @@ from msgspec.json import encode
 
 from cds.errors import InputError, unknown_name
 from cds.service.auth.trust import Caller
-from cds.service.body import read_body
 from cds.service.failures import refusal
 from cds.service.hooks.discovery import HOOKS, discovery
 from cds.service.hooks.feedback import record_feedback
@@ -18,7 +17,9 @@ from cds.service.logs import loggable
 from cds.service.observe import note
 from cds.service.responses import JSON_HEADERS, json_response
 from cds.service.service import Service
+from cds.service.uploads import received_body
 from cds.store import StoreError
+from cds.store.lanes import waiting_at_most
 
 _HOOK_ROUTE = "/cds-services/<service_id>"
 _HOOK_PATHS = {f"/cds-services/{service_id}": hook for service_id, hook in HOOKS.items()}
@@ -43,8 +44,14 @@ def answering_hooks(app: WSGIApplication, service: Service) -> WSGIApplication:
 
 
 def _call_hook(hook: str, environ: WSGIEnvironment, service: Service) -> bytes:
-    caller = _identify(environ, service)
-    call = service.call_readers[hook](read_body(environ))
+    with waiting_at_most(service.store_seconds):
+        caller = _identify(environ, service)
+        with received_body(environ, caller.issuer) as body:
+            return _answer(hook, body, caller, service)
+
+
+def _answer(hook: str, body: bytes, caller: Caller, service: Service) -> bytes:
+    call = service.call_readers[hook](body)
     note(hook=hook, hook_instance=loggable(call.hook_instance))
     if call.hook != hook:
         raise InputError(f"this service answers the {hook} hook, not {call.hook[:80]!r}")
@@ -56,7 +63,7 @@ def _call_hook(hook: str, environ: WSGIEnvironment, service: Service) -> bytes:
 def _identify(environ: WSGIEnvironment, service: Service) -> Caller:
     """Before the body is read, so that a stranger costs us nothing."""
     caller = service.trust.identify(environ.get("HTTP_AUTHORIZATION"), environ["PATH_INFO"])
-    note(client=caller.id.partition("#")[0])
+    note(client=caller.issuer)
     return caller
 
 
@@ -80,5 +87,6 @@ def add_hook_routes(app: Flask, service: Service) -> None:
         caller = _identify(request.environ, service)
         if caller.store_down:
             raise StoreError("the token could not be recorded")
-        record_feedback(read_body(request.environ), caller.id, service.store, service.options.at)
+        with received_body(request.environ, caller.issuer) as body:
+            record_feedback(body, caller.id, service.store, service.options.at)
         return json_response({})

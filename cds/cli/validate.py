@@ -22,7 +22,7 @@ from cds.validation.cohort import Cohort
 from cds.validation.esex_outcome import EsexFollowUp
 from cds.validation.follow_up import FollowUp
 from cds.validation.spreadsheet import read_cohort
-from cds.validation.wording import tables
+from cds.validation.wording import about_local_risks, tables
 
 _FROM_CHARTS = {each.instrument_id: each for each in (EsexFollowUp, ChopFollowUp)}
 _EXTRA = ("matplotlib", "numpy", "sklearn", "statsmodels")
@@ -125,3 +125,7 @@ def _print(instrument: Instrument, report: Json) -> None:
     if notes := report.get("notes"):
         click.echo()
         paragraph(" ".join(notes))
+    if about := about_local_risks(report):
+        click.echo()
+        paragraph(about)
+        click.echo(report.get("configuration", ""), nl=False)

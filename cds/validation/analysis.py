@@ -12,13 +12,14 @@ from sklearn.metrics import brier_score_loss
 from cds.errors import InputError
 from cds.jsondata import Json, without_empty
 from cds.scoring import Instrument
+from cds.scoring.local_risk import LocalRisk
 from cds.validation import measures
 from cds.validation.cohort import NO_OUTCOME, Cohort
 from cds.validation.patients import Floats, Patients, tabulate
 from cds.validation.published import STUDIES
+from cds.validation.recalibration import ENOUGH_EVENTS, configuration, recalibrate
 from cds.validation.scale import Scale, choose_scale
 
-ENOUGH_EVENTS = 100  # the usual rule of thumb for an external validation, and as many without
 _MOST_LEVELS = 30
 _THRESHOLDS = np.arange(1, 100) / 100
 
@@ -33,7 +34,9 @@ def analyse(instrument: Instrument, cohort: Cohort) -> Json:
     if has_risk:
         is_exact &= everyone.least_risk == everyone.most_risk
     exact = everyone.where(is_exact)
-    figures = _estimates(exact, scale, has_risk) if exact.has_both_outcomes else {}
+    fitted = recalibrate(exact) if has_risk else ""
+    local = fitted if isinstance(fitted, LocalRisk) else None
+    figures = _estimates(exact, scale, has_risk, local) if exact.has_both_outcomes else {}
     unsettled = len(everyone) - len(exact)
     return without_empty(
         instrument=instrument.id,
@@ -45,6 +48,9 @@ def analyse(instrument: Instrument, cohort: Cohort) -> Json:
         left_out=dict(sorted(cohort.left_out.items())),
         ranked_by=scale.kind,
         **figures,
+        local_risk=local and to_builtins(local),
+        configuration=local and configuration(instrument.id, local),
+        no_local_risk=None if local else fitted,
         bounds=_bounds(everyone, has_risk) if unsettled else None,
         bands=list(_bands(instrument, everyone, has_risk)),
         cut_offs=list(_cut_offs(everyone, exact, scale)),
@@ -63,7 +69,7 @@ def _refuse_if_one_sided(cohort: Cohort) -> None:
         raise InputError(f"{cohort.source}: {problem}{left_out}, so nothing can be measured")
 
 
-def _estimates(exact: Patients, scale: Scale, has_risk: bool) -> Json:
+def _estimates(exact: Patients, scale: Scale, has_risk: bool, local: LocalRisk | None) -> Json:
     event, risk = exact.event, exact.least_risk
     figures: Json = {
         "auc": measures.auc(event, exact.low),
@@ -71,7 +77,7 @@ def _estimates(exact: Patients, scale: Scale, has_risk: bool) -> Json:
     }
     refitted = measures.refit(event, measures.log_odds(risk) if has_risk else exact.low)
     if refitted:
-        figures["nagelkerke_r2"] = measures.nagelkerke(event, refitted[1])
+        figures["nagelkerke_r2"] = measures.nagelkerke(event, refitted.risks)
     if has_risk:
         brier, rate = float(brier_score_loss(event, risk)), float(event.mean())
         intercept = measures.calibration_intercept(event, risk)
@@ -86,12 +92,12 @@ def _estimates(exact: Patients, scale: Scale, has_risk: bool) -> Json:
             "recalibrated_intercept": intercept.value,
         }
         if refitted:
-            figures["calibration_slope"], figures["calibration_slope_interval"] = refitted[0]
+            figures["calibration_slope"], figures["calibration_slope_interval"] = refitted.slope
         recalibrated = expit(measures.log_odds(risk) + intercept.value)
-        figures["levels"] = list(_levels(exact, scale, recalibrated))
+        figures["levels"] = list(_levels(exact, scale, recalibrated, local))
         figures["decision_curve"] = list(_decision_curve(exact, recalibrated))
     else:
-        figures["levels"] = list(_levels(exact, scale, None))
+        figures["levels"] = list(_levels(exact, scale, None, None))
     return figures
 
 
@@ -146,7 +152,9 @@ def _steps(levels: Floats, most: int) -> Floats:
     return np.unique(np.quantile(levels, np.arange(most) / most, method="lower"))
 
 
-def _levels(exact: Patients, scale: Scale, recalibrated: Floats | None) -> Iterator[Json]:
+def _levels(
+    exact: Patients, scale: Scale, recalibrated: Floats | None, local: LocalRisk | None
+) -> Iterator[Json]:
     steps = _steps(exact.low, 10)
     places = np.searchsorted(steps, exact.low, side="right") - 1
     for place in range(len(steps)):
@@ -155,6 +163,9 @@ def _levels(exact: Patients, scale: Scale, recalibrated: Floats | None) -> Itera
         row = {"label": " to ".join(names), **_rates(group, recalibrated is not None)}
         if recalibrated is not None:
             row["recalibrated"] = float(recalibrated[chosen].mean())
+        if local:
+            risks, counts = np.unique(group.least_risk, return_counts=True)
+            row["local"] = float(np.average([local.of(each) for each in risks], weights=counts))
         yield row
 
 

@@ -23,6 +23,12 @@ class Estimate(NamedTuple):
     interval: list[float]  # 95%
 
 
+class Refit(NamedTuple):
+    intercept: float
+    slope: Estimate
+    risks: Floats
+
+
 def auc(event: Flags, level: Floats) -> float:
     # Only the order matters, and the level of an unscored patient may be infinite.
     return float(roc_auc_score(event, np.unique(level, return_inverse=True)[1]))
@@ -49,20 +55,24 @@ def log_odds(risk: Floats) -> Floats:
 
 
 def calibration_intercept(event: Flags, risk: Floats) -> Estimate:
-    """With the slope held at 1."""
-    ones = np.ones((len(event), 1))
-    fit = GLM(event.astype(float), ones, Binomial(), offset=log_odds(risk)).fit()
+    return shift(event, log_odds(risk))
+
+
+def shift(event: Flags, odds: Floats) -> Estimate:
+    """What to add to these log odds, with the slope held at 1."""
+    fit = GLM(event.astype(float), np.ones((len(event), 1)), Binomial(), offset=odds).fit()
     return Estimate(float(fit.params[0]), fit.conf_int()[0].tolist())
 
 
-def refit(event: Flags, predictor: Floats) -> tuple[Estimate, Floats] | None:
-    """The slope of a logistic model, and its risks. None where no finite slope exists."""
+def refit(event: Flags, predictor: Floats) -> Refit | None:
+    """A logistic model. None where no finite slope exists."""
     events, others = predictor[event], predictor[~event]
     if others.max() <= events.min() or events.max() <= others.min():
         return None
     design = np.column_stack([np.ones(len(event)), predictor])
     fit = GLM(event.astype(float), design, Binomial()).fit()
-    return Estimate(float(fit.params[1]), fit.conf_int()[1].tolist()), fit.fittedvalues
+    slope = Estimate(float(fit.params[1]), fit.conf_int()[1].tolist())
+    return Refit(float(fit.params[0]), slope, fit.fittedvalues)
 
 
 def nagelkerke(event: Flags, risk: Floats) -> float:

@@ -8,7 +8,7 @@ from cds.pages import templates
 from cds.scoring import Instrument
 from cds.validation.measures import RESAMPLES
 from cds.validation.plots import plots
-from cds.validation.wording import tables
+from cds.validation.wording import about_local_risks, tables
 
 
 def render(instrument: Instrument, report: Json) -> str:
@@ -18,6 +18,7 @@ def render(instrument: Instrument, report: Json) -> str:
         report=report,
         plots=list(plots(report)),
         tables=tables(report),
+        about_local_risks=about_local_risks(report),
         resamples=RESAMPLES,
         version=__version__,
     )

@@ -117,14 +117,25 @@ def _cut_offs(report: Json) -> Table:
 
 
 def _levels(report: Json) -> Table:
-    rows = [[*_rates(each), _share(each.get("recalibrated"))] for each in report.get("levels", ())]
-    header = ["Level", *_RATE_HEADER, "Recalibrated"]
+    rows = [
+        [*_rates(each), _share(each.get("recalibrated")), _share(each.get("local"))]
+        for each in report.get("levels", ())
+    ]
+    header = ["Level", *_RATE_HEADER, "Recalibrated", "Local"]
     if (shift := report.get("recalibrated_intercept")) is None:
         return _table("By level", header, rows)
-    note = f"Recalibrated log odds = published log odds {shift:+z.3f}. This is fitted to the same "
-    return _table(
-        "By level, with a recalibrated intercept",
-        header,
-        rows,
-        f"{note}patients; cards do not change.",
-    )
+    note = f"Recalibrated log odds = published log odds {shift:+z.3f}. "
+    if local := report.get("local_risk"):
+        note += f"Local log odds = {local['slope']:.3f} times the published "
+        note += f"{local['intercept']:+z.3f}. "
+    note += "These are fitted to the same patients, so they will fit others less well."
+    return _table("By level, with a recalibrated intercept", header, rows, note)
+
+
+def about_local_risks(report: Json) -> str:
+    """What goes before the configuration's lines, or in their place."""
+    if why := report.get("no_local_risk"):
+        return f"No local risks are offered: {why}."
+    if "local_risk" not in report:
+        return ""
+    return "For cards to show the local risks, add this to the configuration:"

@@ -2,6 +2,7 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 from threading import Event
 
@@ -121,6 +122,11 @@ def test_a_card_takes_under_3_kb(start, tmp_path):
     for number in range(count):
         service.cards(copd_patient(250, 18, patient_id=f"p{number}"))
     assert (service.store.database.query("PRAGMA page_count")[0][0] - empty) * 4096 / count < 3000
+
+
+def test_the_phrases_that_stored_cards_are_packed_with_never_change():
+    packed_with = Path(store.__file__).with_name("common.txt").read_bytes()
+    assert sha256(packed_with).hexdigest().startswith("c6332eb6f61bc29c")
 
 
 def test_a_patients_cards_are_found_by_an_index(start):

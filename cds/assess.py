@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol
 
@@ -14,11 +14,13 @@ from cds.chart.patient import name_of
 from cds.chart.pool import Gap, Pool
 from cds.chart.times import Clock
 from cds.decision import Conclusion, decide
+from cds.decision.policy import Policy
 from cds.errors import unknown_name
 from cds.evidence.evidence import Evidence
+from cds.history.contact import Contact, contact_of
 from cds.jsondata import Json, without_empty
 from cds.mapping.mappings import Mappings
-from cds.scoring import Advice, Assessment, Eligibility, Facts, Instrument, Rule, Score
+from cds.scoring import Advice, Assessment, Eligibility, Facts, Instrument, Rule, Score, Topic
 from cds.scoring.eligibility import screen
 
 
@@ -52,6 +54,7 @@ class Person(Struct, frozen=True):
     id: str
     name: str
     born: str
+    contact: Contact | None = None  # only for a worklist
 
 
 class Result(Verdict, kw_only=True):
@@ -84,6 +87,7 @@ class Assessor(Struct, frozen=True):
     mappings: Mappings
     clock: Clock
     mistakes: Mapping[str, str] = {}  # by the id of a rule whose definition is faulty
+    policy: Policy = Policy()
 
     @property
     def instruments(self) -> list[Instrument]:
@@ -106,10 +110,20 @@ class Assessor(Struct, frozen=True):
         )
 
     def assess(
-        self, evidence: Evidence, hook: str = "patient-view", *, asking_cards: bool = True
+        self,
+        evidence: Evidence,
+        hook: str = "patient-view",
+        *,
+        asking_cards: bool = True,
+        why_not_shown: Callable[[Topic], str] | None = None,
+        with_contact: bool = False,
     ) -> Result:
         rules = [each for each in self.rules if hook in each.hooks]
-        verdict, chart = self.judge(rules, evidence, asking_cards=asking_cards), evidence.chart
+        verdict = self.judge(
+            rules, evidence, asking_cards=asking_cards, why_not_shown=why_not_shown
+        )
+        chart = evidence.chart
+        contact = contact_of(evidence, evidence.stays) if with_contact and verdict.shown else None
         patient = chart.patient.resource
         has_forms = chart.pool.by_type.get("QuestionnaireResponse")
         return Result(
@@ -117,7 +131,9 @@ class Assessor(Struct, frozen=True):
             assessments=verdict.assessments,
             hidden_by_gaps=verdict.hidden_by_gaps,
             failures=verdict.failures,
-            patient=Person(chart.patient_id, name_of(patient), str(patient.birth_date or "")[:10]),
+            patient=Person(
+                chart.patient_id, name_of(patient), str(patient.birth_date or "")[:10], contact
+            ),
             at=evidence.at,
             visit=evidence.visit.ref if evidence.visit else None,
             gaps=_gaps(evidence),
@@ -126,7 +142,12 @@ class Assessor(Struct, frozen=True):
         )
 
     def judge(
-        self, rules: Sequence[Rule], source: FactSource, *, asking_cards: bool = True
+        self,
+        rules: Sequence[Rule],
+        source: FactSource,
+        *,
+        asking_cards: bool = True,
+        why_not_shown: Callable[[Topic], str] | None = None,
     ) -> Verdict:
         advice, assessments, hidden, failures = [], {}, [], []
         shared, own = source.facts_for(""), self.mappings.selectors.own
@@ -153,6 +174,8 @@ class Assessor(Struct, frozen=True):
             hidden_by_gaps=bool(hidden),
             rules_failed=bool(failures),
             asking_cards=asking_cards,
+            policy=self.policy,
+            why_not_shown=why_not_shown,
         )
         return Verdict(
             conclusions=conclusions,
@@ -169,7 +192,11 @@ class Assessor(Struct, frozen=True):
         found = rule.apply(facts)
         if not isinstance(found, Advice | Eligibility):
             raise TypeError("`advise` must return an Advice, or None")
-        if isinstance(found, Eligibility) or not found.orders:
+        if isinstance(found, Eligibility):
+            return found
+        if self.policy.silences(found):
+            return screen(rule.ages, rule.criteria, facts, rule.age)
+        if not (found := self.policy.with_local_risk(found)).orders:
             return found
         if undeclared := set(found.orders) - set(rule.orders):
             raise ValueError(unknown_name("order", min(undeclared), rule.orders))

@@ -59,6 +59,8 @@ def _build(value: Any, kind: inspect.Type, key: str) -> Any:
     match kind:
         case inspect.UnionType() if kind.includes_none:
             return None if blank else _build(value, kind.types[0], key)
+        case inspect.UnionType(types=(inspect.StrType() | inspect.BoolType() as one, many)):
+            return _build_one_or_many(value, one, many, key)
         case inspect.UnionType():
             return _build_tagged(_expect(dict, value, key), kind, key)
         case inspect.StructType():
@@ -70,6 +72,13 @@ def _build(value: Any, kind: inspect.Type, key: str) -> Any:
             items = enumerate(() if blank else [value] if not isinstance(value, list) else value)
             return tuple(_build(each, kind.item_type, f"{key}[{place}]") for place, each in items)
     return _build_scalar(_expect(str, value, key), kind, key)
+
+
+def _build_one_or_many(value: Any, one: inspect.Type, many: inspect.Type, key: str) -> Any:
+    is_one = isinstance(value, str) and (
+        isinstance(one, inspect.StrType) or value.casefold() in _BOOLEANS
+    )
+    return _build(value, one if is_one else many, key)
 
 
 def _build_tagged(given: dict[str, Any], kind: inspect.UnionType, key: str) -> Any:

@@ -68,7 +68,7 @@ def epic_sheet(site: Site) -> list[Section]:
         Section(
             "Override reasons",
             f"Map each code, in the system {OVERRIDE_SYSTEM}, to an acknowledgement reason.",
-            OVERRIDE_REASONS,
+            site.config.override_reasons or OVERRIDE_REASONS,
         ),
         Section(
             "Orders",

@@ -14,6 +14,7 @@ from cds.assess import Result
 from cds.cards.brevity import Line, Need, within_limits
 from cds.chart.pool import Gap
 from cds.decision import Conclusion
+from cds.decision.policy import FOLLOW_LOCAL, LOCAL_ADVICE
 from cds.scoring import AGE, UNKNOWN, Advice, Fact, Flag, Input, Score, Setting, Status, Urgency
 from cds.text import markdown
 from cds.wording import ago, capital, listing
@@ -84,16 +85,20 @@ def _advice_lines(advice: Advice, conclusion: Conclusion) -> Iterator[Line]:
     if isinstance(advice, Safety):
         lines = (f"- **{capital(each.text)}.** {each.action}." for each in advice.findings)
         yield Line(Need.ESSENTIAL, "\n".join(lines))
-        yield Line(Need.ESSENTIAL, advice.instruction)
+        yield Line(Need.ESSENTIAL, markdown(advice.instruction))
         return
     instruction = advice.instruction.removeprefix(f"{advice.action}.").strip()
+    if _is_local(advice):
+        instruction = ""
+        if advice is conclusion.advice[0]:
+            yield _local_lead(advice)
     caveat = f" ({advice.rule.caveat})" if advice.rule.caveat and not _is_care_gap(advice) else ""
     if advice is conclusion.advice[0]:
         # The summary has its finding and its action.
         yield Line(Need.IMPORTANT, markdown(f"{instruction}{caveat}".strip()))
         return
-    said = " ".join(f"{each}." for each in (capital(advice.finding), advice.action) if each)
-    if isinstance(advice, Step):  # the lead may have seen the same problem
+    said = " ".join(f"{each}." for each in (capital(advice.finding), _action(advice)) if each)
+    if isinstance(advice, Step) and not _is_local(advice):  # the lead may have said the same
         said, instruction = (_beyond(each, conclusion.summary) for each in (said, instruction))
     if not (said := markdown(said)):
         return
@@ -103,6 +108,22 @@ def _advice_lines(advice: Advice, conclusion: Conclusion) -> Iterator[Line]:
     yield Line(Need.ESSENTIAL if is_critical else Need.IMPORTANT, said + markdown(caveat))
     if not _is_care_gap(advice):
         yield Line(Need.USEFUL, markdown(instruction))
+
+
+def _is_local(advice: Advice) -> bool:
+    """The site's words stand in place of ours, and not only after them."""
+    return advice.instruction.startswith(LOCAL_ADVICE)
+
+
+def _action(advice: Advice) -> str:
+    is_a_pointer = _is_local(advice) and advice.action.casefold().endswith(FOLLOW_LOCAL.casefold())
+    return advice.instruction.removesuffix(".") if is_a_pointer else advice.action
+
+
+def _local_lead(advice: Advice) -> Line:
+    """The site's words in full, where the summary only points to them."""
+    is_needed = _action(advice) != advice.action
+    return Line(Need.ESSENTIAL, markdown(advice.instruction) if is_needed else None)
 
 
 def _beyond(instruction: str, said: str) -> str:
@@ -144,14 +165,18 @@ def _score_lines(conclusion: Conclusion) -> Iterator[Line]:
             )
         if leads:
             yield Line(need, figure if risk or caveat else None)  # the summary has the rest
-            yield Line(Need.IMPORTANT, _beyond(score.instruction, conclusion.summary))
+            if _is_local(score):
+                yield _local_lead(score)
+            else:
+                yield Line(Need.IMPORTANT, markdown(_beyond(score.instruction, conclusion.summary)))
             yield from (Line(Need.USEFUL, each) for each in score.remarks)
         else:
             adds = (
                 is_first or score.urgency > Urgency.ROUTINE
             ) and score.action not in conclusion.summary
             is_covered = conclusion.may_reassure and score.urgency is Urgency.ROUTINE
-            yield Line(need, f"{figure} {score.action}." if adds and not is_covered else figure)
+            action = markdown(_action(score))
+            yield Line(need, f"{figure} {action}." if adds and not is_covered else figure)
 
 
 def _values(conclusion: Conclusion) -> str | None:

@@ -37,6 +37,11 @@ class CareSetting(Enum):
     AMBULATORY = "encounter_ambulatory"
     OTHER = "encounter_other"
 
+    @property
+    def kind(self) -> str:
+        """As a configuration names it."""
+        return self.name.lower().replace("_", "-")
+
 
 WARD = (CareSetting.INPATIENT, CareSetting.OBSERVATION)
 _SETTINGS = {setting.value: setting for setting in CareSetting}

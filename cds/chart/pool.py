@@ -18,7 +18,9 @@ from cds.chart.searchsets import Page
 from cds.chart.times import Clock
 
 # The types that other resources point at.
-_TARGETS = frozenset({"Patient", "Encounter", "Condition", "Medication", "Location", "Specimen"})
+_TARGETS = frozenset(
+    {"Patient", "Encounter", "Condition", "Medication", "Location", "Specimen", "Practitioner"}
+)
 _TARGETS_IN_A_FILE = _TARGETS | {"Observation"}
 _URL = re.compile(r"(?:(https?://.+)/)?([A-Z][A-Za-z]+/[^/?]+)(?:/_history/[^/]*)?")
 _DSTU2_TYPES = ("MedicationOrder", "DiagnosticOrder", "Conformance")

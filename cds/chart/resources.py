@@ -104,6 +104,7 @@ class Resource(Observation, gc=False):
     class_history: Raw = _ABSENT
     reason_reference: Raw = _ABSENT
     diagnosis: Raw = _ABSENT
+    participant: Raw = _ABSENT
     part_of: Raw = _ABSENT
     service_type: Raw = _ABSENT
     location: Raw = _ABSENT
@@ -121,6 +122,13 @@ class Resource(Observation, gc=False):
     birth_date: Any = None
     deceased_boolean: Any = None
     deceased_date_time: Any = None
+    telecom: Raw = _ABSENT
+    general_practitioner: Raw = _ABSENT
+
+    # PractitionerRole
+    practitioner: Raw = _ABSENT
+    active: Any = None
+    specialty: Raw = _ABSENT
 
     # FamilyMemberHistory
     patient: Raw = _ABSENT

@@ -11,6 +11,7 @@ from cds.cli.output import heading, print_json, table
 from cds.errors import InputError
 from cds.service.preflight import check_service
 from cds.site import load_site
+from cds.site.policy import silence_notice
 
 
 @click.command("check")
@@ -31,6 +32,8 @@ def command(file: Path | None, config: Path | None, as_json: bool) -> None:
         "changed": ", ".join([*overlay.concepts, *overlay.systems, *overlay.units]) or "nothing",
         "prefetch": ", ".join(search.key for search in site.prefetch_by_hook["patient-view"]),
         "clients": ", ".join(each.issuer for each in site.config.clients) or "none",
+        "silent": silence_notice(site.config, site.assessor.rules) or "no",
+        "turned off": ", ".join(site.config.turned_off) or "nothing",
         "time zone": str(site.assessor.clock.zone),
     }
     if as_json:

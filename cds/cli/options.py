@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from cds.errors import InputError
 if TYPE_CHECKING:
     from cds.fhir.addresses import BaseUrl
     from cds.site import Site
+    from cds.store.answers import KeptAnswers
 
 
 def base_url(text: str) -> BaseUrl:
@@ -29,6 +31,20 @@ def evaluation_time(text: str | None, site: Site, option: str = "--at") -> datet
         return site.assessor.clock.evaluation_time(text)
     except InputError as error:
         raise InputError(f"{option}: {error}") from None
+
+
+def stored_answers(
+    config: Path | None,
+    site: Site,
+    client: str | None,
+    server: str | None,
+    only: Sequence[str] = (),
+) -> dict[str, KeptAnswers]:
+    if not config:
+        return {}
+    from cds.cli.kept import kept_answers  # the store is slow to import
+
+    return kept_answers(config, site, client, server, only)
 
 
 def warn_of_mistakes(site: Site) -> None:

@@ -31,7 +31,7 @@ def draw_card(indicator: str, summary: str, detail: str, suggestions: Iterable[s
 def draw_hook_cards(cards: list[Json]) -> None:
     for card in cards:
         labels = [each["label"] for each in card.get("suggestions", ())]
-        draw_card(card["indicator"], card["summary"], card["detail"], labels)
+        draw_card(card["indicator"], card["summary"], card.get("detail", ""), labels)
     if not cards:
         Console().print("No card: nothing applies.")
 

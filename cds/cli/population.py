@@ -72,6 +72,8 @@ def report_problems(result: RunResult) -> None:
 )
 @options.at_option
 @options.config_option
+@options.client_option
+@options.server_option
 @workers_option
 @scheduler_option
 @work_dir_option
@@ -111,32 +113,35 @@ def command(
     risk_assessments: Path | None,
     at: str | None,
     config: Path | None,
+    client: str | None,
+    server: str | None,
     workers: int | None,
     scheduler: str | None,
     work_dir: Path | None,
-    **server: Any,
+    **source: Any,
 ) -> None:
     """Score a Bulk Data export, from NDJSON files and folders or from a server.
 
     \b
     cds population export/ --out worklist.csv --out summary.html
     """
-    if bool(paths) == bool(server["fhir"]):
+    if bool(paths) == bool(source["fhir"]):
         raise click.UsageError("give an export's files or folder, or else --fhir URL")
     if not (outputs := choose_outputs(outs, risk_assessments)):
         raise click.UsageError("give --out FILE, ending in .ndjson, .csv or .html")
     site = load_site(config)
     options.warn_of_mistakes(site)
     when = options.evaluation_time(at, site)
+    answers = options.stored_answers(config, site, client, server or source["fhir"])
     with orderly_exit(), ExitStack() as stack:
         run = stack.enter_context(running(site, config, workers, scheduler, work_dir))
         with whole_or_nothing(outputs.values()) as drafts:
             if not paths:
                 from cds.population.download import Source, downloaded  # slow to import
 
-                paths = (stack.enter_context(downloaded(Source(**server), run)),)
+                paths = (stack.enter_context(downloaded(Source(**source), run)),)
             files = without_outputs(export_files(paths), outputs)
-            result = score_export(files, Scoring(when, frozenset(outputs)), run)
+            result = score_export(files, Scoring(when, frozenset(outputs), answers), run)
             for kind, path in outputs.items():
                 write_output(kind, drafts[path], result, when, run)
     report_problems(result)

@@ -14,6 +14,7 @@ from cds.cli import options
 from cds.cli.charts import charts_from_files, charts_from_server
 from cds.cli.output import heading, paragraph, print_json, table
 from cds.explain import explain, reasons_outside
+from cds.form.kept import add_kept_answers
 from cds.jsondata import Json
 from cds.site import load_site
 
@@ -25,6 +26,8 @@ from cds.site import load_site
 @click.option("--patient", "patients", metavar="ID", multiple=True, help="Whom to score.")
 @options.at_option
 @options.config_option
+@options.client_option
+@options.server_option
 @click.option("--explain", "explained", is_flag=True, help="Show what was used and set aside.")
 @options.json_option
 def command(
@@ -34,12 +37,15 @@ def command(
     patients: tuple[str, ...],
     at: str | None,
     config: Path | None,
+    client: str | None,
+    server: str | None,
     explained: bool,
     as_json: bool,
 ) -> None:
     """Score the patients in FHIR R4 JSON files or folders, or on a server.
 
-    A file may be a bundle, a resource, NDJSON or a saved hook request, gzipped or not.
+    A file may be a bundle, a resource, NDJSON or a saved hook request, gzipped or not. With
+    --config, the answers kept in the store count too.
     """
     if bool(paths) == bool(fhir) or (fhir and not patients):
         raise click.UsageError("give files, or else --fhir URL with --patient ID")
@@ -51,7 +57,11 @@ def command(
         if fhir
         else charts_from_files(paths, patients)
     )
+    ids = [each.removeprefix("Patient/") for each in patients]
+    answers = options.stored_answers(config, site, client, server or fhir, ids)
     for chart in charts:
+        if kept := answers.get(chart.patient_id):
+            add_kept_answers(chart.pool, kept, when.timestamp())
         evidence = assessor.gather(
             chart.patient_id, chart.pool, when, chart.visit_id, explain=explained, live=not at
         )

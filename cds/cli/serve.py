@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from cds.cli import options
+from cds.cli.output import warn
 from cds.errors import InputError
 from cds.fhir.addresses import BaseUrl, is_loopback
 from cds.service.app import create_app
@@ -15,6 +16,7 @@ from cds.service.options import Options
 from cds.service.preflight import check_service, tls_files
 from cds.service.server import serve
 from cds.site import load_site
+from cds.site.policy import silence_notice
 from cds.store import Store
 
 
@@ -60,6 +62,8 @@ def command(
     # Whatever would stop a worker is reported here, once, and the schema is brought up to date.
     check_service(site)
     options.warn_of_mistakes(site)
+    if notice := silence_notice(site.config, site.assessor.rules):
+        warn(notice)
     store = Store(site.config.database, site.folder)
     signing_key = store.prepare()
     store.database.close()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from cds.advice.treatment.base import Treatment
 from cds.advice.treatment.inputs import REGIMEN, SIGNING
 from cds.advice.treatment.prescribing import BetaBlocker
 from cds.decision.conclusion import Conclusion, shown_among
+from cds.decision.policy import Policy
 from cds.decision.precedence import in_order, is_news
 from cds.decision.questions import deciding_questions, worth_asking
 from cds.decision.situation import SITUATION_INPUTS, Situation
@@ -38,22 +39,31 @@ def decide(
     hidden_by_gaps: bool = False,
     rules_failed: bool = False,
     asking_cards: bool = True,
+    policy: Policy | None = None,
+    why_not_shown: Callable[[Topic], str] | None = None,
 ) -> list[Conclusion]:
     """One conclusion for each topic, the most urgent first.
 
     `hidden_by_gaps` says that a rule may apply in a part of the chart that could not be read.
     Without `asking_cards`, a topic that could only ask for data is withheld.
+    `why_not_shown` may withhold a routine topic from this user, but never a critical card.
     """
     conclusions = []
     if advice:
         situation = Situation(advice, facts, orders)
-        by_topic = _by_topic(reconciled(advice, situation), situation)
+        advice = reconciled(advice, situation)
+        by_topic = _by_topic(
+            policy.in_local_words(advice, situation) if policy else advice, situation
+        )
         guests = _guests(by_topic, situation)
         for topic, own in by_topic.items():
             allowed = [each for each in own if not situation.why_withheld(each)]
             withheld = "" if allowed else situation.why_withheld(own[0])
             if not withheld and not any(map(is_news, allowed)):
                 withheld = situation.why_not_ask(topic) if asking_cards else _ONLY_ASKS
+            is_routine = not topic.acute and all(each.urgency < Urgency.CRITICAL for each in own)
+            if why_not_shown and is_routine and not withheld:
+                withheld = why_not_shown(topic)
             joined = guests.get(topic, [])
             conclusions.append(_conclude(topic, allowed or own, joined, situation, withheld))
     if all(each.withheld for each in conclusions):

@@ -54,6 +54,10 @@ def is_loopback(host: str) -> bool:
         return False
 
 
+def is_web_address(url: str) -> bool:
+    return url.isprintable() and " " not in url and _without_query(url) is not None
+
+
 def is_protected(url: str) -> bool:
     """Whether a secret may be sent to it: over TLS, or without leaving the machine."""
     plain = _without_query(url)

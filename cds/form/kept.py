@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Raw
 from msgspec.json import decode, encode
@@ -13,7 +13,9 @@ from cds.chart.datatypes import Identifier, reader
 from cds.chart.pool import Pool
 from cds.chart.resources import UNREADABLE, Resource, decode_resource
 from cds.chart.times import Clock
-from cds.store.answers import KeptAnswers
+
+if TYPE_CHECKING:  # `cds score` does not wait for the store to be imported
+    from cds.store.answers import KeptAnswers
 
 _read_identifier = reader(Identifier, Identifier())
 

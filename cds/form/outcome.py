@@ -145,5 +145,6 @@ def crowd_for(conclusion: Conclusion) -> Crowd | None:
     for each in conclusion.scores:
         if each.assessment.risk and not each.rule.mortality:
             fewest, most = (round(100 * end) for end in each.assessment.risk)
-            return Crowd(fewest, most, each.rule.outcome, each.rule.name)
+            source = ", ".join(filter(None, (each.rule.name, each.assessment.local_mark)))
+            return Crowd(fewest, most, each.rule.outcome, source)
     return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from math import inf
 
@@ -48,13 +48,15 @@ class ExacerbationStays:
         return not stay.end or when.earliest < stay.end.latest
 
 
-def exacerbation_periods(timeline: Timeline, stays: Sequence[Stay]) -> Periods:
-    """From each one's start until 14 days after its diagnosis, a course or discharge."""
-    periods = []
+def attack_stays(stays: Sequence[Stay]) -> Iterator[Stay]:
     for stay in stays:
         causes = {stay.cause(*pair) for pair in zip(DISEASES, EXACERBATIONS, strict=True)}
-        if not stay.start.vague and causes & {Cause.EXACERBATION, Cause.DISEASE}:
-            periods.append((stay.start.earliest, stay.until + _RECOVERY))
+        if causes & {Cause.EXACERBATION, Cause.DISEASE}:
+            yield stay
+
+
+def attacks_seen(timeline: Timeline) -> list[tuple[Moment | None, Moment | None]]:
+    """The start and any end of each visit, diagnosis or course that is for one."""
     seen: list[tuple[Moment | None, Moment | None]]
     seen = [(each.start, None) for each in timeline.encounters_for(*EXACERBATIONS)]
     for condition in timeline.conditions(*EXACERBATIONS):
@@ -63,7 +65,17 @@ def exacerbation_periods(timeline: Timeline, stays: Sequence[Stay]) -> Periods:
     for concept in EXACERBATIONS:
         if concept in timeline.courses:
             seen += [(when, None) for _, when in timeline.courses[concept]]
-    for start, end in seen:
+    return seen
+
+
+def exacerbation_periods(timeline: Timeline, stays: Sequence[Stay]) -> Periods:
+    """From each one's start until 14 days after its diagnosis, a course or discharge."""
+    periods = [
+        (stay.start.earliest, stay.until + _RECOVERY)
+        for stay in attack_stays(stays)
+        if not stay.start.vague
+    ]
+    for start, end in attacks_seen(timeline):
         if start and not start.vague:
             lasted = min(end.latest - start.latest, LONGEST_EXACERBATION) if end else 0
             periods.append((start.earliest, start.latest + max(lasted, _RECOVERY)))

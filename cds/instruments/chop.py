@@ -172,6 +172,8 @@ class Chop(Instrument):
         return f"{assessment.risk_text} risk of admission ({self.score_text(assessment)})"
 
     def remarks(self, assessment: Assessment) -> Iterator[str]:
+        if assessment.local_patients:
+            return
         cohorts = [COHORTS[int(group)] for group in assessment.scores]
         if len(cohorts) == 1:
             (k, n), (later_k, later_n) = cohorts[0]

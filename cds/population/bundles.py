@@ -32,7 +32,7 @@ def split_bundle(line: bytes, bundle: Resource) -> Iterator[tuple[str | None, by
             shared.append(text)
             continue
         kind = resource.resource_type
-        if kind in ("Medication", "OperationOutcome"):
+        if kind in ("Medication", "OperationOutcome", "Practitioner"):
             shared.append(text)
         owner = resource.ref if kind == "Patient" else kind in CHART_TYPES and pool.owner(resource)
         if owner and "?" not in owner:

@@ -59,7 +59,8 @@ class Scored(Struct):
 
 def fingerprint(assessor: Assessor) -> tuple[str, ...]:
     rules = (f"{each.id} {each.version}" for each in assessor.rules)
-    return __version__, assessor.mappings.version, str(assessor.clock.zone), *rules
+    policy = repr((assessor.policy.rules, sorted(assessor.policy.only_if_critical)))
+    return __version__, assessor.mappings.version, str(assessor.clock.zone), policy, *rules
 
 
 @lru_cache(maxsize=1)

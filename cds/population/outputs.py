@@ -7,17 +7,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, json
 
 from cds.assess import Assessor
 from cds.chart.files.grouping import PatientData
 from cds.errors import InputError
+from cds.form.kept import add_kept_answers
 from cds.population import summary, worklist
 from cds.population.charts import Tally
 from cds.population.pipeline import Run, RunResult
 from cds.population.risk_assessments import risk_assessments
 from cds.population.sorted_rows import merged, row
+
+if TYPE_CHECKING:
+    from cds.store.answers import KeptAnswers
 
 
 class Format(StrEnum):
@@ -61,11 +66,15 @@ def without_outputs(files: Sequence[Path], outputs: Mapping[Format, Path]) -> li
 class Scoring(Struct, frozen=True):
     at: datetime
     formats: frozenset[Format]
+    answers: Mapping[str, KeptAnswers] = {}  # from the store, by patient
 
     def rows(
         self, chart: PatientData, assessor: Assessor, tally: Tally
     ) -> Iterator[tuple[str, bytes]]:
-        result = assessor.assess(assessor.gather(chart.patient_id, chart.pool, self.at))
+        if kept := self.answers.get(chart.patient_id):
+            add_kept_answers(chart.pool, kept, self.at.timestamp())
+        evidence = assessor.gather(chart.patient_id, chart.pool, self.at)
+        result = assessor.assess(evidence, with_contact=Format.CSV in self.formats)
         tally[summary.INCOMPLETE] += bool(result.everything_unread)
         if Format.NDJSON in self.formats:
             yield Format.NDJSON, row(chart.patient_id, json.encode(result.to_json()))
@@ -75,7 +84,8 @@ class Scoring(Struct, frozen=True):
         if self.formats & {Format.CSV, Format.HTML}:
             summary.count(result, tally)
             if Format.CSV in self.formats:
-                yield from ((Format.CSV, each) for each in worklist.worklist_rows(result))
+                day = evidence.at.date().isoformat()
+                yield from ((Format.CSV, each) for each in worklist.worklist_rows(result, day))
 
 
 def write_output(kind: Format, path: Path, finished: RunResult, at: datetime, run: Run) -> None:

@@ -80,7 +80,7 @@ def score_export(files: Sequence[Path], job: Job, run: Run) -> RunResult:
         for folder in sorted({file.parent for file in files}):
             findings.faults += never_asked(folder)
         _join(join_identifiers, routed.identified, routed, workers, run)
-        if findings.kinds["Medication"] or findings.kinds["Bundle"]:
+        if any(findings.kinds[each] for each in ("Medication", "Practitioner", "Bundle")):
             _join(join_medications, routed.medications, routed, workers, run)
         gaps = gaps_by_owner(findings.faults)
         scored = _score(routed, gaps, with_drug_gaps(job, findings.faults), workers, run)

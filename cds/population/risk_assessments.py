@@ -75,5 +75,5 @@ def _notes(score: Score) -> Iterator[str]:
             yield f"Assumed for {each.label}: {assumed}."
     if assessment.assumed_absent:
         yield f"Assumed absent: {', '.join(assessment.assumed_absent)}."
-    yield score.rule.caveat
+    yield assessment.caveat
     yield score.rule.limits

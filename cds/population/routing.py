@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from msgspec import Raw, Struct, ValidationError, json
 
-from cds.chart.datatypes import Reference, read_identifiers, read_reference
+from cds.chart.datatypes import Reference, read_identifiers, read_reference, read_references
 from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.fields import NO_PATIENT
 from cds.chart.pool import Pool
@@ -171,7 +171,9 @@ class Router:
             self.charts.add(resource.ref, [line])
             for key in _identifier_keys(resource):
                 self.identified.add(key, [json.encode(resource.ref)])
-        elif kind == "Medication":
+            for key in _clinicians_of(resource):
+                self.medications.add(key, [json.encode(resource.ref)])
+        elif kind in ("Medication", "Practitioner"):
             for key in (resource.ref, *_identifier_keys(resource)):
                 self.medications.add(key, [line])
         elif kind == "Bundle":
@@ -203,6 +205,14 @@ def _owner(resource: Resource | _Header) -> str | None:
     if owner is None and resource.resource_type in COUNTED_TYPES:
         raise _NoPatientError
     return owner
+
+
+def _clinicians_of(patient: Resource) -> list[str]:
+    """Those that it does not name, who are joined to it as a Medication is."""
+    with suppress(*UNREADABLE):
+        unnamed = (e for e in read_references(patient.general_practitioner) if not e.display)
+        return [key for each in unnamed if (key := key_of(each, "Practitioner"))]
+    return []
 
 
 def _medication_of(line: bytes) -> str | None:

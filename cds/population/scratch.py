@@ -8,7 +8,7 @@ import shutil
 import signal
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp, mkstemp
 from types import FrameType
@@ -77,9 +77,20 @@ def whole_or_nothing(targets: Iterable[Path]) -> Iterator[dict[Path, Path]]:
                 os.fsync(file.fileno())
         for target, draft in drafts.items():
             draft.replace(target.resolve())
+            _sync_folder(target.resolve().parent)
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that a new name survives a power cut. Windows and some file systems refuse."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def _draft(target: Path) -> Path:

@@ -7,6 +7,8 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import asdict
+
 from cds.advice.treatment.steps import Step
 from cds.assess import Result
 from cds.decision import Conclusion
@@ -28,6 +30,7 @@ COLUMNS = (
     *("score_min", "score_max", "risk_min", "risk_max", "risk_of", "action"),
     *("missing_input", "how_to_get_it", "summary", "incomplete", "caveat", "reference"),
     *("steps", "advice"),
+    *("record_number", "birth_date", "phone", "clinician", "last_visit", "last_attack", "run_date"),
 )
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 Cell = str | float
@@ -53,7 +56,7 @@ def header() -> bytes:
     return codecs.BOM_UTF8 + _line(COLUMNS) + b"\n"
 
 
-def worklist_rows(result: Result) -> Iterator[bytes]:
+def worklist_rows(result: Result, run_date: str) -> Iterator[bytes]:
     for conclusion in result.shown:
         lead = next(iter(conclusion.scores), None)
         question = next(iter(conclusion.deciding_questions or conclusion.questions), None)
@@ -61,6 +64,9 @@ def worklist_rows(result: Result) -> Iterator[bytes]:
             "priority": priority(conclusion),
             "patient": result.patient.id,
             "name": result.patient.name,
+            "birth_date": result.patient.born,
+            **(asdict(result.patient.contact) if result.patient.contact else {}),
+            "run_date": run_date,
             "topic": "" if conclusion.topic == CHART_GAPS else conclusion.topic.label,
             **(_score_cells(lead) if lead else {}),
             "action": conclusion.action,

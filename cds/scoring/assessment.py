@@ -15,7 +15,7 @@ from cds.scoring.facts import Fact, Value
 from cds.scoring.inputs import Facts, Input, Number
 from cds.scoring.outcomes import NO_BAND, Band, Possibilities, Range, Urgency
 from cds.scoring.spans import Span
-from cds.wording import from_to, listing, percent
+from cds.wording import counted, from_to, listing, percent
 
 _URGENCY = attrgetter("urgency")
 
@@ -47,6 +47,7 @@ class Assessment(Struct):
     informative: bool = False  # a band has been ruled out
     outputs: dict[str, str | float] = {}
     caveat: str = ""
+    local_patients: int = 0  # the size of the cohort, when the risk is a site's own
 
     def could_be(self, possible: Possibilities, every_band: tuple[Band, ...]) -> None:
         self.scores, self.score, self.risk = possible.scores, possible.score, possible.risk
@@ -80,6 +81,11 @@ class Assessment(Struct):
         return from_to(map(percent, self.risk or ()))
 
     @property
+    def local_mark(self) -> str:
+        count = self.local_patients
+        return f"local figure, from {counted(count, 'patient')}" if count else ""
+
+    @property
     def bands_text(self) -> str:
         """Such as "low or raised risk", or "class 2, 3 or 4"."""
         labels = [band.label for band in self.bands]
@@ -105,6 +111,8 @@ class Assessment(Struct):
             found["score"] = {"min": score.min, "max": score.max}
         if risk := self.risk:
             found["risk"] = {"min": round(risk.min, 4), "max": round(risk.max, 4)}
+        if self.local_patients:
+            found["local_risk"] = {"patients": self.local_patients}
         if self.bands:
             found["bands"] = [band.id for band in self.bands]
         if self.outputs:

@@ -32,6 +32,7 @@ class Rule:
     topic: Topic
     hooks: tuple[str, ...] = VISIT_HOOKS
     alert = False  # its advice leads its card, and is listed under `alerts`
+    may_be_critical = False  # then a site that turns it off still gets its critical advice
     rank = 50  # on a card, the lower rank leads when urgency is equal
     supporting = False  # it leads a card only when it calls for action
     mapping: Path | None = None  # for a rule from another package

@@ -15,9 +15,10 @@ from cds.fhir.screening import Screening
 from cds.mapping.loading import load_mappings
 from cds.mapping.mappings import Mappings
 from cds.mapping.searches import Search
-from cds.registry import all_instruments, all_rules, is_ours
+from cds.registry import all_rules, is_ours
 from cds.scoring import Rule
 from cds.site.config import Config
+from cds.site.policy import policy_mistakes, policy_of
 from cds.yamlfile import read_yaml
 
 
@@ -43,12 +44,11 @@ def load_site(path: Path | None = None, config: Config | None = None) -> Site:
     """`config` is the file's content, if it has been read already."""
     config = config or read_config(path)
     installed = all_rules()
-    optional = [*all_instruments(), *(name for name in installed if not is_ours(installed[name]))]
-    for name in config.disabled_instruments:
-        if name not in optional:
-            problem = unknown_name("instrument", name, optional)
-            raise InputError(f"{path}: disabled_instruments: {problem}")
-    rules = [each for each in installed.values() if each.id not in config.disabled_instruments]
+    if mistake := next(policy_mistakes(config, installed), None):
+        raise InputError(f"{path}: {mistake}")
+    policy = policy_of(config, installed)
+    off = set(config.turned_off) - policy.only_if_critical
+    rules = [each for each in installed.values() if each.id not in off]
     mappings = load_mappings(
         list(installed.values()),
         rules,
@@ -58,7 +58,7 @@ def load_site(path: Path | None = None, config: Config | None = None) -> Site:
         config.settings,
     )
     mistakes = {rule.id: found for rule in rules if (found := _mistake(rule, mappings))}
-    assessor = Assessor(rules, mappings, Clock(config.zone), mistakes)
+    assessor = Assessor(rules, mappings, Clock(config.zone), mistakes, policy)
     return Site(config, path.parent if path else Path(), assessor)
 
 

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from ipaddress import ip_network
 from typing import Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from msgspec import Struct
 
+from cds.chart.encounters import CareSetting
+from cds.decision.policy import RulePolicy
 from cds.errors import unknown_name
 from cds.fhir.addresses import BaseUrl, is_protected
 from cds.mapping.schema import Overlay
 
 _PUBLIC_SANDBOX = "https://sandbox.cds-hooks.org"
+NO_VISIT = "none"
+_VISITS = (*(each.kind for each in CareSetting), NO_VISIT)
+_REASON_CODE = re.compile(r"[\w.-]{1,100}", re.A)
 
 
 class SmartApp(Struct, frozen=True):
@@ -50,6 +56,24 @@ class Tls(Struct, frozen=True):
     key_file: str
 
 
+class Audience(Struct, frozen=True, kw_only=True):
+    """Any of these users or specialties, in any of these kinds of visit."""
+
+    users: tuple[str, ...] = ()
+    specialties: tuple[str, ...] = ()
+    visits: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not (self.users or self.specialties or self.visits):
+            raise ValueError("give users, specialties or visits; to show it to nobody, use silent")
+        for user in self.users:
+            if user.count("/") != 1:
+                raise ValueError(f"users: write {user!r} as a type and an id, like Practitioner/7")
+        for kind in self.visits:
+            if kind not in _VISITS:
+                raise ValueError(f"visits: {unknown_name('kind of visit', kind, _VISITS)}")
+
+
 class Config(Struct, frozen=True, kw_only=True):
     public_url: BaseUrl | None = None
     tls: Tls | None = None
@@ -63,7 +87,12 @@ class Config(Struct, frozen=True, kw_only=True):
     cors_origins: tuple[BaseUrl, ...] = ()
     frame_ancestors: tuple[BaseUrl, ...] = ()
     metrics_networks: tuple[str, ...] = ()
-    disabled_instruments: tuple[str, ...] = ()
+    silent: bool | tuple[str, ...] = False  # or only for these topics
+    show_to: dict[str, Audience] = {}  # by topic
+    rules: dict[str, RulePolicy] = {}
+    override_reasons: dict[str, str] = {}  # their words, by code
+    disabled_rules: tuple[str, ...] = ()
+    disabled_instruments: tuple[str, ...] = ()  # the same, under its name in 0.1.0
     not_yet_informative_cards: bool = True
     settings: dict[str, str] = {}  # those that instruments declare, such as gold_edition
     mappings: Overlay = Overlay()
@@ -82,6 +111,19 @@ class Config(Struct, frozen=True, kw_only=True):
                 ip_network(network)
             except ValueError as error:
                 raise ValueError(f"metrics_networks: {error}") from None
+        for code, words in self.override_reasons.items():
+            if not (_REASON_CODE.fullmatch(code) and 0 < len(words) <= 100 and words.isprintable()):
+                raise ValueError(
+                    f"override_reasons: {code!r} needs a code of letters, digits and hyphens, and "
+                    "one line of at most 100 characters"
+                )
+
+    @property
+    def turned_off(self) -> tuple[str, ...]:
+        return self.disabled_rules + self.disabled_instruments
+
+    def is_silent(self, topic_id: str) -> bool:
+        return self.silent if isinstance(self.silent, bool) else topic_id in self.silent
 
     @property
     def zone(self) -> ZoneInfo | None:

@@ -7,13 +7,15 @@ from uuid import uuid4
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from cds.demo.builder import bundle
 from cds.demo.ehr import hook_call, prefetch
 from cds.fhir.addresses import BaseUrl
 from cds.service.app import create_app
 from cds.service.options import Options
-from tests.support.charts import AT, AT_TEXT
+from tests.support.charts import AT, AT_TEXT, default_site
 
 PATH = "/cds-services/respiratory-patient-view"
+SIGNING_PATH = "/cds-services/respiratory-order-sign"
 PUBLIC_URL = "https://cds.example.org"
 FHIR_TOKEN = "fhir-access-token"
 
@@ -54,6 +56,16 @@ def call_for(chart, templates=None, server=None, hook="patient-view", user=None)
         call["prefetch"] = prefetch(chart.resources, templates)
     if server:
         call |= {"fhirServer": server, "fhirAuthorization": {"access_token": FHIR_TOKEN}}
+    return call
+
+
+def signing(chart, *drugs, server=None, **fields):
+    """With a server, nothing is prefetched."""
+    searches = () if server else default_site().assessor.mappings.searches_by_hook["order-sign"]
+    call = call_for(chart, {each.key: each.template for each in searches}, server, "order-sign")
+    drafts = [chart.prescribe(each, 0, **{"status": "draft"} | fields) for each in drugs]
+    del chart.resources[len(chart.resources) - len(drafts) :]
+    call["context"]["draftOrders"] = bundle(drafts)
     return call
 
 

@@ -24,25 +24,14 @@ from cds.demo.builder import (
 )
 from tests.service.test_form import evidence_of, text_of
 from tests.support.charts import asthmatic, copd_patient, default_site, person
-from tests.support.service import InProcess, call_for
+from tests.support.service import SIGNING_PATH, InProcess, call_for, signing
 
-SEARCHES = default_site().assessor.mappings.searches_by_hook
-TEMPLATES = {each.key: each.template for each in SEARCHES["order-sign"]}
-SIGN_PATH = "/cds-services/respiratory-order-sign"
 FAILED = {"resourceType": "OperationOutcome", "issue": [{"severity": "error", "code": "timeout"}]}
 
 
 @pytest.fixture
 def service(tmp_path):
     return InProcess(tmp_path)
-
-
-def signing(chart, *drugs, **fields):
-    call = call_for(chart, TEMPLATES, hook="order-sign")
-    drafts = [chart.prescribe(each, 0, **{"status": "draft"} | fields) for each in drugs]
-    del chart.resources[len(chart.resources) - len(drafts) :]
-    call["context"]["draftOrders"] = bundle(drafts)
-    return call
 
 
 def advice_in(cards):
@@ -157,7 +146,8 @@ def test_a_draft_is_checked_when_the_chart_and_its_drug_must_be_fetched(tmp_path
 
 
 def test_signing_has_a_small_prefetch():
-    assert TEMPLATES.keys().isdisjoint({"results", "vitals", "measures", "acute", "immunizations"})
+    keys = {each.key for each in default_site().assessor.mappings.searches_by_hook["order-sign"]}
+    assert keys.isdisjoint({"results", "vitals", "measures", "acute", "immunizations"})
 
 
 def test_last_years_results_and_an_old_referenced_inhaler_are_fetched(tmp_path, fhir):
@@ -179,7 +169,7 @@ def test_an_override_at_signing_hides_that_warning_and_no_other(service):
     chart.prescribe(FLUTICASONE_SALMETEROL, 30)["status"] = "active"
 
     def sign(*drugs):
-        return service.post(SIGN_PATH, signing(chart, *drugs)).json["cards"]
+        return service.post(SIGNING_PATH, signing(chart, *drugs)).json["cards"]
 
     (card,) = sign(SALMETEROL)
     assert card["summary"] in text_of(evidence_of(service, card))

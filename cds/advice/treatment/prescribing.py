@@ -105,6 +105,7 @@ class BetaBlocker(PrescribingRule):
     id = "beta-blocker"
     name = title = "Non-selective beta-blocker in asthma"
     rank = 1
+    may_be_critical = True
     at_end_of_life = joins_in_danger = joins_when_safe = True
     drugs = BETA_BLOCKERS
 
@@ -153,6 +154,7 @@ class LabaWithoutIcs(_WithoutIcs):
     id = "laba-without-ics"
     name = title = "LABA without an inhaled steroid"
     rank = 2
+    may_be_critical = True
     drugs = frozenset({LABA})
     citation = "The boxed warning on salmeterol's US label"
 

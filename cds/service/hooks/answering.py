@@ -1,11 +1,10 @@
-"""Answers a hook call: chart, assessments, cards, and the audit record before any is sent."""
+"""Answers a hook call: gets the chart, assesses it, and hands the result on for delivery."""
 
 from __future__ import annotations
 
 from datetime import UTC, datetime
 
 from cds.advice.treatment.prescribing import PrescribingRule
-from cds.cards import Card, compose_cards
 from cds.chart.medications import may_be_among
 from cds.chart.pool import Pool
 from cds.chart.resources import Resource
@@ -18,23 +17,21 @@ from cds.scoring.rules import ORDER_SIGN
 from cds.service import metrics
 from cds.service.auth.trust import Caller
 from cds.service.bedside.links import Links
+from cds.service.hooks.audience import Viewer
 from cds.service.hooks.calls import HookCall
+from cds.service.hooks.delivery import Delivery
 from cds.service.hooks.fhir_access import FhirAccess
-from cds.service.hooks.overrides import not_overridden
-from cds.service.hooks.records import Basis, record_of
-from cds.service.hooks.wire import CardWriter
-from cds.service.logs import log, loggable, where
+from cds.service.hooks.records import Basis
+from cds.service.logs import log, where
 from cds.site import Site
 from cds.store import Store, StoreError
-
-_UNAUDITED = "\n\n**The audit store is down.** This card is shown because it is critical."
 
 
 class Hooks:
     def __init__(self, site: Site, store: Store, links: Links, deadline_seconds: float) -> None:
-        self._site, self._store, self._links = site, store, links
+        self._site, self._store = site, store
         self._fhir = FhirAccess(deadline_seconds)
-        self._writer = CardWriter(site.assessor.mappings.orders)
+        self._delivery = Delivery(site, store, links)
         hooks = site.assessor.mappings.searches_by_hook
         self._screenings = {hook: Screening(site.assessor, hook) for hook in hooks}
 
@@ -74,21 +71,20 @@ class Hooks:
                 server,
                 Stages(self._screenings[call.hook], gather),
             )
+            evidence, config = gather(pool), self._site.config
+            viewer = Viewer(config.show_to, context.user_id, evidence.visit, server)
+            result = assessor.assess(
+                evidence,
+                call.hook,
+                asking_cards=config.not_yet_informative_cards,
+                why_not_shown=viewer.why_not_shown,
+            )
         for gap in pool.gaps:
             metrics.GAPS.labels(gap.resource_type).inc()
-        evidence = gather(pool)
-        asking_cards = self._site.config.not_yet_informative_cards
-        result = assessor.assess(evidence, call.hook, asking_cards=asking_cards)
         for each in result.failures:
             log.error("a rule failed", rule=each.rule.id, **where(each.error))
         basis = Basis(call, chart, result, assessor, bool(pool.gaps), pinned_at)
-        cards = compose_cards(result)
-        try:
-            if not failure:
-                return self._audited(cards, basis, caller)
-        except StoreError as error:
-            failure = error
-        return self._critical_only(cards, call, failure)
+        return self._delivery.deliver(basis, caller, failure)
 
     def _may_matter(self, drafts: Resource) -> bool:
         """Nearly every order is for another drug, and need not wait for the chart."""
@@ -97,46 +93,3 @@ class Hooks:
         ours = [each for each in rules if isinstance(each, PrescribingRule)]
         classes = {name for each in ours for name in each.drugs}
         return len(ours) < len(rules) or may_be_among(drafts, classes, assessor.mappings.terms)
-
-    def _audited(self, cards: list[Card], basis: Basis, caller: Caller) -> list[Json]:
-        call, shown, sent = basis.call, cards, []
-        if cards:
-            user = call.context.user_id
-            shown = not_overridden(
-                cards,
-                basis.result,
-                basis.chart,
-                user,
-                self._store,
-                searches_failed=basis.searches_failed,
-            )
-        for card in shown:
-            sent.append(written := self._writer.write(card, call.context))
-            self._store.audit.record([record_of(card, written, basis)])
-            written["links"] = self._links.for_card(card, written["uuid"], caller, call.fhir_server)
-        for card in cards:
-            metrics.count_card(
-                card.topic.id, card.indicator, "shown" if card in shown else "overridden"
-            )
-        return sent
-
-    def _critical_only(self, cards: list[Card], call: HookCall, failure: StoreError) -> list[Json]:
-        """With the store down, a patient in danger outweighs the record. Other cards wait."""
-        written = []
-        for card in cards:
-            critical = card.indicator == "critical"
-            fate = "unaudited" if critical else "withheld"
-            metrics.count_card(card.topic.id, card.indicator, fate)
-            if critical:
-                written.append(self._writer.write(card, call.context))
-                written[-1]["detail"] += _UNAUDITED
-        if not written:
-            raise failure
-        metrics.STORE_FAILURES.inc()
-        log.error(
-            "a critical card was sent with no audit record",
-            hook_instance=loggable(call.hook_instance),
-            cards=[each["uuid"] for each in written],
-            cause=str(failure),
-        )
-        return written

@@ -7,6 +7,7 @@ from operator import attrgetter
 from cds.advice.acute.safety import Safety
 from cds.assess import Result
 from cds.cards import Card
+from cds.decision import Conclusion
 from cds.scoring import Advice, Urgency
 from cds.scoring.topics import CHART_GAPS
 from cds.store import Store
@@ -16,7 +17,7 @@ _ID = attrgetter("id")
 _ADVICE = "\n"  # comes before each piece of advice in a state
 
 
-def state_of(card: Card) -> str:
+def state_of(card: Conclusion) -> str:
     """What was shown. Stores hold it, so a change to its form would bring cards back."""
     return (
         _ADVICE.join([_scores_of(card), *(p for each in card.unscored for p in _points(each))])
@@ -24,7 +25,7 @@ def state_of(card: Card) -> str:
     )
 
 
-def _scores_of(card: Card) -> str:
+def _scores_of(card: Conclusion) -> str:
     bands = [f"{s.rule.id}={','.join(map(_ID, s.assessment.bands))}" for s in card.scores]
     alert = next((each.finding for each in card.alerts if not isinstance(each, Safety)), "")
     return ";".join([card.indicator, *sorted(bands), alert])
@@ -52,7 +53,7 @@ def _is_a_safety_matter(advice: Advice) -> bool:
     return isinstance(advice, Safety) or (advice.urgency >= Urgency.ACT and not is_known)
 
 
-def visit_of(card: Card, result: Result) -> str:
+def visit_of(card: Conclusion, result: Result) -> str:
     """The visit that an override of this card is limited to, if it is."""
     return (result.visit or "") if card.topic.acute or card.topic == CHART_GAPS else ""
 

@@ -11,11 +11,12 @@ from msgspec.json import encode
 from cds import __version__
 from cds.assess import Assessor, Result
 from cds.cards import Card
+from cds.decision import Conclusion
 from cds.form.snapshot import take_snapshot
 from cds.jsondata import Json
 from cds.service.hooks.calls import HookCall
 from cds.service.hooks.overrides import state_of, visit_of
-from cds.store.audit import CardRecord
+from cds.store.audit import CardRecord, Fate
 from cds.store.keys import ChartKey
 
 
@@ -30,10 +31,26 @@ class Basis(Struct):
     pinned_at: datetime | None  # the evaluation time, when that is not now
 
 
-def record_of(card: Card, written: Json, basis: Basis) -> CardRecord:
+def record_of(
+    card: Card, written: Json, basis: Basis, fate: Fate = "shown", why: str = ""
+) -> CardRecord:
+    snapshot = take_snapshot(card, basis.result, basis.assessor, basis.pinned_at)
+    return _record(card, written, snapshot, basis, fate, why)
+
+
+def brief_record(of: Conclusion, card_id: str, basis: Basis, fate: Fate, why: str) -> CardRecord:
+    """For a card that was held back, which may happen each time that a chart is opened."""
+    written = {"uuid": card_id, "summary": of.summary, "indicator": of.indicator}
+    return _record(of, written, {}, basis, fate, why)
+
+
+def _record(
+    card: Conclusion, written: Json, snapshot: object, basis: Basis, fate: Fate, why: str
+) -> CardRecord:
     call, chart, result = basis.call, basis.chart, basis.result
     versions = {"airway-cds": __version__, "mappings": basis.assessor.mappings.version}
     versions |= {each.rule.id: each.rule.version for each in card.advice}
+    listed = (each for each in card.unscored if each.is_listed or each is card.advice[0])
     return CardRecord(
         id=written["uuid"],
         client=chart.client,
@@ -44,13 +61,13 @@ def record_of(card: Card, written: Json, basis: Basis) -> CardRecord:
         hook=call.hook,
         hook_instance=call.hook_instance,
         topic=card.topic.id,
-        state=state_of(card),
+        state=state_of(card) if fate == "shown" else "",
         evaluated_at=result.at.timestamp(),
         recorded_at=time(),
-        rules=" ".join(
-            dict.fromkeys(each.rule.id for each in (*card.unscored, *card.shown_scores))
-        ),
+        fate=fate,
+        why=why,
+        rules=" ".join(dict.fromkeys(each.rule.id for each in (*listed, *card.shown_scores))),
         versions=encode(versions).decode(),
         card=encode(written).decode(),
-        snapshot=encode(take_snapshot(card, result, basis.assessor, basis.pinned_at)).decode(),
+        snapshot=encode(snapshot).decode(),
     )

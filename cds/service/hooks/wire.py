@@ -8,6 +8,7 @@ from uuid import uuid4
 from fhir.resources.R4B.servicerequest import ServiceRequest
 
 from cds.cards import Card
+from cds.decision.policy import Policy
 from cds.errors import InputError
 from cds.jsondata import Json, without_empty
 from cds.mapping.schema import Order
@@ -15,6 +16,7 @@ from cds.scoring import Orderable
 from cds.service.hooks.calls import Context
 
 ASSESSMENTS, ALERT, ADVICE = "airway-cds.assessments", "airway-cds.alert", "airway-cds.advice"
+LOCAL = "airway-cds.local"
 TOPIC_SYSTEM = "urn:airway-cds:topic"
 OVERRIDE_SYSTEM = "urn:airway-cds:override"
 OVERRIDE_REASONS = {
@@ -24,14 +26,20 @@ OVERRIDE_REASONS = {
     "patient-declined": "The patient declined",
     "not-now": "Not a priority now",
 }
-_OVERRIDES = [
-    {"system": OVERRIDE_SYSTEM, "code": code, "display": display}
-    for code, display in OVERRIDE_REASONS.items()
-]
 
 
 class CardWriter:
-    def __init__(self, orders: Mapping[str, Order]) -> None:
+    def __init__(
+        self,
+        orders: Mapping[str, Order],
+        policy: Policy | None = None,
+        reasons: Mapping[str, str] | None = None,
+    ) -> None:
+        self._policy = policy or Policy()
+        self._reasons = [
+            {"system": OVERRIDE_SYSTEM, "code": code, "display": display}
+            for code, display in (reasons or OVERRIDE_REASONS).items()
+        ]
         self._drafts = {name: _draft(name, order) for name, order in orders.items()}
 
     def write(self, card: Card, context: Context) -> Json:
@@ -52,15 +60,27 @@ class CardWriter:
             "indicator": card.indicator,
             "detail": card.detail,
             "source": source,
-            "overrideReasons": _OVERRIDES,
+            "overrideReasons": self._reasons,
         }
         if suggestions:
             # "any" is the only behaviour that Epic takes.
             written |= {"suggestions": suggestions, "selectionBehavior": "any"}
+        local = self._policy.behind(card.advice)
+        guidelines = {
+            local[e.rule.id]["guideline"]: e.rule.name
+            for e in card.advice
+            if "guideline" in local.get(e.rule.id, ())
+        }
+        if guidelines:
+            written["links"] = [
+                {"label": f"Local guideline: {name}", "url": url, "type": "absolute"}
+                for url, name in guidelines.items()
+            ]
         extension: Json = {
             ASSESSMENTS: [each.to_json() for each in scores],
             ALERT: alerts[0].to_json() if alerts else None,
             ADVICE: [each.to_json() for each in card.other_advice],
+            LOCAL: local,
         }
         extension = without_empty(**extension)
         if extension:

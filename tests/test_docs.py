@@ -6,9 +6,12 @@ import shlex
 from pathlib import Path
 
 import pytest
+import requests
 
 from cds.site.config import Client, Config
-from tests.support.service import PATH
+from tests.support.charts import copd_patient
+from tests.support.processes import serving
+from tests.support.service import PATH, Signer, call_for
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -46,16 +49,37 @@ def test_every_configuration_key_is_described():
     ] == []
 
 
-@pytest.mark.parametrize("page", ["configuration", "mappings", "sandboxes"])
+@pytest.mark.parametrize("page", ["configuration", "mappings", "sandboxes", "policy", "validation"])
 def test_the_example_configurations_are_valid(cds, write, page):
     done = cds("check", write("site.yaml", blocks(f"docs/{page}.md", "yaml")[0]))
     assert done.exit_code == 0, done.stderr
 
 
-def test_the_steps_for_connecting_a_site_run(cds):
+def test_the_steps_for_connecting_a_site_run(cds, write, tmp_path, start):
+    ehr, answers = Signer(), []
+    write("ehr-keys.json", ehr.jwks)
     cds("demo", "--write", "charts")
-    for line in "".join(blocks("docs/connecting.md", "sh")).splitlines():
-        assert cds(*shlex.split(line)[1:]).exit_code == 0, line
+    call = call_for(copd_patient(), start(database="sqlite://").templates)
+    for language, block in re.findall(
+        r"```(sh|yaml)\n(.*?)```", text_of("docs/connecting.md"), re.S
+    ):
+        if language == "yaml":
+            write(
+                "site.yaml",
+                (tmp_path / "site.yaml").read_text().replace("silent: true", "") + block,
+            )
+            continue
+        for _, name, *words in map(shlex.split, block.splitlines()):
+            if name != "serve":
+                assert cds(name, *words).exit_code == 0, name
+                continue
+            with serving(tmp_path, *words) as service:
+                bearer = {"Authorization": f"Bearer {ehr.token()}"}
+                cards = requests.post(service.url + PATH, json=call, headers=bearer, timeout=30)
+                answers.append((len(cards.json()["cards"]), "CRITICAL" in service.log.read_text()))
+    assert answers == [(0, True), (1, False)]
+    report = json.loads(cds("feedback", "--json", "--config", "site.yaml").stdout)
+    assert (report["silent"], report["shown"]) == (1, 1)
 
 
 def test_the_example_call_gets_a_card(start):

@@ -1,5 +1,7 @@
 """A bounded load run on loopback, with a failing FHIR server and a worker killed midway.
 
+One call in five signs an order.
+
 Usage: python -m bench.load [CALLS]
 """
 
@@ -19,10 +21,19 @@ from pathlib import Path
 from statistics import quantiles
 
 from bench.client import Client, memory_mib, workers_of
-from tests.support.charts import AT_TEXT, copd_patient
+from cds.demo.builder import ASTHMA, PROPRANOLOL
+from tests.support.charts import AT_TEXT, copd_patient, person
 from tests.support.fhir_server import MockFhir, outcome
 from tests.support.processes import serving
-from tests.support.service import PUBLIC_URL, Signer, assessment_in, call_for
+from tests.support.service import (
+    PATH,
+    PUBLIC_URL,
+    SIGNING_PATH,
+    Signer,
+    assessment_in,
+    call_for,
+    signing,
+)
 
 CLIENTS = 32
 # Each value is listed at the place of the points that it earns.
@@ -65,9 +76,21 @@ def judge(cards, chart, score):
     return "exact" if low == high else "a range that holds the score, and names the gap"
 
 
+def judge_signing(cards):
+    """Propranolol in asthma is critical, or a warning if it may be taken already."""
+    if cards and cards[0]["indicator"] == "critical" and "ropranolol" in cards[0]["summary"]:
+        return "order-sign: the critical card"
+    is_honest = cards and cards[0]["indicator"] == "warning" and "not be read" in cards[0]["detail"]
+    return "order-sign: a warning that names the gap" if is_honest else "WRONG"
+
+
 def main(calls):
     fhir, ehr, cases = MockFhir(), Signer(), list(patients())
     fhir.resources = [resource for chart, _ in cases for resource in chart.resources]
+    asthma = person(patient_id="signing")
+    asthma.condition(ASTHMA)
+    order = json.dumps(signing(asthma, PROPRANOLOL, server=fhir.url))
+    fhir.resources += asthma.resources
     fhir.on["*"] = unreliable(fhir)
     outcomes, delivered, seconds, memory = Counter(), set(), [], []
     with tempfile.TemporaryDirectory() as name:
@@ -86,10 +109,11 @@ def main(calls):
                     memory.append(round(max(map(memory_mib, workers_of(service)))))
                 chart, score = cases[number % len(cases)]
                 body, client = json.dumps(call_for(chart, server=fhir.url)), Client(service.url)
+                body, path = (order, SIGNING_PATH) if number % 5 == 4 else (body, PATH)
                 began = time.perf_counter()
                 try:
                     with closing(client.connection):
-                        status, answer, _ = client.send(body, token=ehr.token())
+                        status, answer, _ = client.send(body, path, token=ehr.token(path))
                 except (OSError, HTTPException):
                     return "connection lost with the killed worker"
                 seconds.append(time.perf_counter() - began)
@@ -97,7 +121,7 @@ def main(calls):
                     return f"HTTP {status}"
                 cards = json.loads(answer)["cards"]
                 delivered.update(card["uuid"] for card in cards)
-                return judge(cards, chart, score)
+                return judge(cards, chart, score) if path == PATH else judge_signing(cards)
 
             began = time.perf_counter()
             with ThreadPoolExecutor(CLIENTS) as threads:

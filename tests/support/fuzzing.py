@@ -12,11 +12,12 @@ from cds.cards import compose_cards
 from cds.chart.files.documents import read_bytes
 from cds.chart.files.grouping import group_by_patient
 from cds.chart.resources import Resource
+from cds.demo.builder import PROPRANOLOL, SALMETEROL
 from cds.demo.patients import demo_patients
 from cds.errors import InputError
 from cds.explain import explain
 from tests.support.charts import AT, AT_TEXT, default_site
-from tests.support.service import PATH, InProcess, call_for
+from tests.support.service import PATH, SIGNING_PATH, InProcess, call_for, signing
 
 ODDITIES = [
     *(
@@ -42,6 +43,7 @@ ODDITIES = [
     *("entered-in-error", "unable-to-complete", "IMP", "EMER", "%", [], [[]], [None], [{}], {}),
     *({"value": 1e308, "code": "a"}, {"low": {"value": 9}, "high": {"value": 1}}),
 ]
+PATHS = {"hook": PATH, "feedback": f"{PATH}/feedback", "signing": SIGNING_PATH}
 FIELDS = Resource.__struct_encode_fields__
 
 
@@ -79,7 +81,7 @@ def score_file(data):
         return "refused"
     for each in patients:
         evidence = assessor.gather(each.patient_id, each.pool, AT, explain=True)
-        result = assessor.assess(evidence)
+        result = assessor.assess(evidence, with_contact=True)
         json.dumps([result.to_json(), explain(result, evidence, assessor.rules)], allow_nan=False)
         compose_cards(result)
     return "scored"
@@ -92,6 +94,7 @@ def fuzz(service, seed, count):
     item = {"card": service.cards(charts[0])[0]["uuid"], "outcome": "overridden"}
     item |= {"outcomeTimestamp": AT_TEXT, "overrideReason": {"reason": {"code": "a"}}}
     seeds = [("hook", call_for(chart, service.templates)) for chart in charts]
+    seeds += [("signing", signing(chart, SALMETEROL, PROPRANOLOL)) for chart in charts]
     seeds += [("file", chart.bundle()) for chart in charts] + [("feedback", {"feedback": [item]})]
     seeds = [(kind, json.dumps(document)) for kind, document in seeds]
     for _ in range(count):
@@ -100,7 +103,7 @@ def fuzz(service, seed, count):
         if kind == "file":
             outcome = score_file(data)
         else:
-            outcome = service.post(PATH if kind == "hook" else f"{PATH}/feedback", data).status_code
+            outcome = service.post(PATHS[kind], data).status_code
             assert outcome < 500, data
         outcomes[f"{kind} {outcome}"] += 1
         slowest = max(slowest, time.perf_counter() - began)

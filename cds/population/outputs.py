@@ -84,8 +84,7 @@ class Scoring(Struct, frozen=True):
         if self.formats & {Format.CSV, Format.HTML}:
             summary.count(result, tally)
             if Format.CSV in self.formats:
-                day = evidence.at.date().isoformat()
-                yield from ((Format.CSV, each) for each in worklist.worklist_rows(result, day))
+                yield from ((Format.CSV, each) for each in worklist.worklist_rows(result))
 
 
 def write_output(kind: Format, path: Path, finished: RunResult, at: datetime, run: Run) -> None:

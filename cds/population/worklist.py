@@ -56,7 +56,7 @@ def header() -> bytes:
     return codecs.BOM_UTF8 + _line(COLUMNS) + b"\n"
 
 
-def worklist_rows(result: Result, run_date: str) -> Iterator[bytes]:
+def worklist_rows(result: Result) -> Iterator[bytes]:
     for conclusion in result.shown:
         lead = next(iter(conclusion.scores), None)
         question = next(iter(conclusion.deciding_questions or conclusion.questions), None)
@@ -66,7 +66,7 @@ def worklist_rows(result: Result, run_date: str) -> Iterator[bytes]:
             "name": result.patient.name,
             "birth_date": result.patient.born,
             **(asdict(result.patient.contact) if result.patient.contact else {}),
-            "run_date": run_date,
+            "run_date": result.at.date().isoformat(),
             "topic": "" if conclusion.topic == CHART_GAPS else conclusion.topic.label,
             **(_score_cells(lead) if lead else {}),
             "action": conclusion.action,

@@ -51,7 +51,6 @@ def serve(
     clients: int = 1,
 ) -> None:
     """`make_app` runs in each worker. `tls` is a certificate and its key."""
-    sink.detach()
     threads = _THREADS_PER_CLIENT * clients + _SPARE_THREADS
     server = _Server(
         "airway-cds",
@@ -77,6 +76,7 @@ def serve(
     in_memory = _MEMORY_FOLDER if os.access(_MEMORY_FOLDER, os.W_OK) else None
     with TemporaryDirectory(prefix="cds-metrics-", dir=in_memory) as folder:
         os.environ[SHARED_FOLDER] = folder
+        sink.detach()
         server.serve(target_loader=partial(_load, make_app, quiet), wrap_loader=False)
 
 

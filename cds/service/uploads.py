@@ -20,6 +20,7 @@ from cds.service.room import Room
 UPLOADS_PER_CLIENT = 64
 _SECONDS, _BYTES_A_SECOND = 5, 1 << 20  # the time that a body gets
 _SMALL_BYTES = 512 << 10  # such a body never waits for memory
+_GUESSES = (_SMALL_BYTES, 4 << 20, MAX_BODY_BYTES)  # at the size of a body that states none
 _LARGE_WAIT_SECONDS = 30
 _COLLECTED_BYTES = 8 << 20
 
@@ -90,13 +91,14 @@ def received_body(environ: WSGIEnvironment, issuer: str) -> Iterator[bytes]:
         abort(415, "send the body without a Content-Encoding")
     stated = int(environ.get("CONTENT_LENGTH") or 0)
     with ExitStack() as held:
-        body = b""
-        if stated <= _SMALL_BYTES:
-            body = uploads.read(environ, _SMALL_BYTES + 1)
-        if _SMALL_BYTES < max(stated, len(body)) <= MAX_BODY_BYTES:
+        body, sizes = b"", (stated,) if stated else _GUESSES
+        for size in sizes if stated <= MAX_BODY_BYTES else ():
+            held.close()
             # While it arrives it takes only its sender's room, so a slow one delays no other's.
-            held.enter_context(uploads.bytes.taken(stated or MAX_BODY_BYTES))
-            body += uploads.read(environ, MAX_BODY_BYTES + 1 - len(body))
+            if size > _SMALL_BYTES:
+                held.enter_context(uploads.bytes.taken(size))
+            if len(body := body + uploads.read(environ, size + 1 - len(body))) <= size:
+                break
         if max(stated, len(body)) > MAX_BODY_BYTES:
             uploads.discard(environ)
             raise TooLargeError(f"the body is larger than {MAX_BODY_BYTES >> 20} MiB")

@@ -85,6 +85,19 @@ def test_large_bodies_take_turns_in_memory(running, start):
     assert memory_mib(worker, "VmHWM") - idle < 300  # the bodies alone come to 480
 
 
+def test_a_body_of_no_stated_length_is_read_whole_and_one_cut_short_is_refused(running, start):
+    call = call_for(copd_patient(), start().templates)
+    for size, status in ((0, 200), (1 << 20, 200), (5 << 20, 200), (65 << 20, 413)):
+        body = json.dumps(call | {"padding": "x" * size}).encode()
+        assert post(running, iter([body[:99], body[99:]])).status_code == status
+    address = urlsplit(running.url)
+    with socket.create_connection((address.hostname, address.port), 30) as line:
+        line.sendall(b"POST /form/x HTTP/1.1\r\nHost: x\r\nContent-Length: 5\r\n\r\na=28")
+        time.sleep(0.2)
+        line.shutdown(socket.SHUT_WR)
+        assert line.recv(12)[9:] in (b"400", b"")
+
+
 @pytest.mark.parametrize("fault", ["full", "unread", "closed"])
 def test_a_log_that_takes_nothing_stops_nothing(fault):
     script = """

@@ -143,7 +143,8 @@ def test_the_steps_are_those_of_brute_force_over_the_unknowns(rule, patient, ora
         step = RULES[rule].apply(KnownFacts(facts))
         assert set(step.steps) == expected, facts
         assert bool(step.missing) == (len(expected) > 1), facts
-        assert len(f"Asthma: {step.finding}. {step.action}.") <= LONGEST_SUMMARY, step
+        heading = step.heading or step.rule.topic.label
+        assert len(f"{heading}: {step.finding}. {step.action}.") <= LONGEST_SUMMARY, step
         seen |= expected
     assert len(seen) == steps
 

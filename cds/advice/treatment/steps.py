@@ -284,6 +284,6 @@ def _asking(case: Case, steps: Sequence[str], missing: Sequence[Input]) -> Words
     options = listing(dict.fromkeys(case.step_names[each] for each in steps), "or")
     return Words(
         case.state() or treatment,
-        f"{ask} to choose treatment",
+        f"{ask} to pick treatment",
         sentences(case.taking, f"Possible: {options}."),
     )

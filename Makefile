@@ -4,7 +4,7 @@ HAPI := tests/hapi/server
 # Old libraries call what their own, newer dependencies deprecate.
 OLDEST_PYTEST := .venv/oldest/bin/pytest -p no:cacheprovider -W ignore::DeprecationWarning
 
-.PHONY: demo test lint integration hapi oldest bench
+.PHONY: demo test lint integration hapi oldest bench compare
 
 demo: .venv/product
 	$(BIN)/cds demo
@@ -37,6 +37,10 @@ oldest: .venv/linters
 bench: .venv/tests
 	$(BIN)/python -m bench.interfaces
 
+# Side by side with a service built on HealthChain.
+compare: .venv/product .venv/peer/installed
+	$(BIN)/python -m bench.compare .venv/peer/bin/python
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -50,6 +54,11 @@ $(BIN)/python:
 
 .venv/linters: .venv/tests
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv/peer/installed: bench/peer-requirements.txt | $(BIN)/python
+	$(BIN)/python -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --requirement $<
 	touch $@
 
 tests/integration/node/node_modules: tests/integration/node/package.json

@@ -17,7 +17,7 @@ from uuid import uuid4
 
 import jwt
 
-from bench.charts import padded
+from bench.charts import demo, padded
 from bench.client import Client, medians_ms, memory_mib, workers_of
 from cds.store import Store
 from tests.support.charts import AT_TEXT
@@ -31,7 +31,7 @@ OPEN = ("--no-auth", "--at", AT_TEXT)
 
 def body(client, demo_id, size):
     return json.dumps(
-        call_for(padded(demo_id, size), client.templates()), separators=(",", ":")
+        call_for(padded(demo(demo_id), size), client.templates()), separators=(",", ":")
     ).encode()
 
 
@@ -82,7 +82,7 @@ def fetching(folder):
     with serving(folder, *OPEN, "--allow-fhir", fhir.url) as service:
         client = Client(service.url)
         for size in (20, 200):
-            chart = padded(COPD, size)
+            chart = padded(demo(COPD), size)
             fhir.resources = chart.resources
             (took,) = medians_ms(
                 [partial(client.ok, json.dumps(call_for(chart, server=fhir.url)))], 20
@@ -137,7 +137,7 @@ def form(folder):
 
 def commands(folder):
     for size in (200, 20_000):
-        (folder / f"{size}.json").write_text(json.dumps(padded(COPD, size).bundle()))
+        (folder / f"{size}.json").write_text(json.dumps(padded(demo(COPD), size).bundle()))
     rng = random.Random(0)
     for rows in (300, 100_000):
         scores = [rng.randrange(7) for _ in range(rows)]

@@ -20,9 +20,10 @@ from http.client import HTTPException
 from pathlib import Path
 from statistics import quantiles
 
+from bench.charts import ESEX_CASES, esex_case
 from bench.client import Client, memory_mib, workers_of
 from cds.demo.builder import ASTHMA, PROPRANOLOL
-from tests.support.charts import AT_TEXT, copd_patient, person
+from tests.support.charts import AT_TEXT, person
 from tests.support.fhir_server import MockFhir, outcome
 from tests.support.processes import serving
 from tests.support.service import (
@@ -36,18 +37,6 @@ from tests.support.service import (
 )
 
 CLIENTS = 32
-# Each value is listed at the place of the points that it earns.
-WALKS, STANDS, STAYS = (400, 300, 150), (10, 20, 30), ((), (300,), (300, 150))
-
-
-def patients():
-    """Every combination of points, with its right ESEx score."""
-    for number in range(27):
-        walk, stand, stays = number % 3, number // 3 % 3, number // 9
-        chart = copd_patient(WALKS[walk], STANDS[stand], patient_id=f"load{number}")
-        for days in STAYS[stays]:
-            chart.stay(days)
-        yield chart, walk + stand + stays
 
 
 def unreliable(fhir):
@@ -85,7 +74,7 @@ def judge_signing(cards):
 
 
 def main(calls):
-    fhir, ehr, cases = MockFhir(), Signer(), list(patients())
+    fhir, ehr, cases = MockFhir(), Signer(), list(map(esex_case, range(ESEX_CASES)))
     fhir.resources = [resource for chart, _ in cases for resource in chart.resources]
     asthma = person(patient_id="signing")
     asthma.condition(ASTHMA)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import requests
 
-from bench.charts import padded
+from bench.charts import demo, padded
 from cds.demo.ehr import hook_call
 from tests.support.charts import AT
 from tests.support.service import InProcess
@@ -73,7 +73,7 @@ def main(arguments):
         for path, at in zip(arguments[::2], arguments[1::2], strict=True)
     ]
     if not charts:
-        copd = padded("demo-copd-settled", 1000).resources
+        copd = padded(demo("demo-copd-settled"), 1000).resources
         routine = [copd[0], *(each for each in copd if "meta" in each)]
         charts = [("no airway disease", routine, AT), ("COPD", copd, AT)]
     for name, resources, at in charts:

@@ -37,12 +37,12 @@ def wait_until(condition, seconds=30):
 
 
 @contextmanager
-def serving(folder, *arguments, command=("serve",), port=None, authority=None):
+def serving(folder, *arguments, program=CDS, command=("serve",), port=None, authority=None):
     """`authority` is the issuer of its certificate, if it serves TLS."""
     port = port or free_port()
     url = f"{'https' if authority else 'http'}://127.0.0.1:{port}"
     log = folder / f"serve-{port}.log"
-    words = [*CDS, *command, "--port", str(port), *map(str, arguments)]
+    words = [*program, *command, "--port", str(port), *map(str, arguments)]
     with log.open("w") as out:
         process = subprocess.Popen(
             words, cwd=folder, stdout=out, stderr=out, start_new_session=True

@@ -30,7 +30,7 @@ def demo(demo_id: str) -> ChartBuilder:
     return next(each for _, each in demo_patients(AT) if each.patient["id"] == demo_id)
 
 
-def no_airway_disease(patient_id: str = "well") -> ChartBuilder:
+def no_airway_disease(patient_id: str = "no-airway-disease") -> ChartBuilder:
     chart = person("female", 70, patient_id)
     chart.condition(HYPERTENSION)
     return chart

@@ -1,6 +1,6 @@
 """Times every interface that users call, on small and large inputs.
 
-Usage: python -m bench.interfaces [sizes|token|fetching|workers|form|commands]...
+Usage: python -m bench.interfaces [sizes|token|fetching|workers|form|evidence|commands]...
 """
 
 import json
@@ -16,9 +16,11 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import jwt
+import msgspec
 
-from bench.charts import demo, padded
+from bench.charts import demo, no_airway_disease, padded, prefetched
 from bench.client import Client, medians_ms, memory_mib, workers_of
+from cds.service.bedside.links import EVIDENCE
 from cds.store import Store
 from tests.support.charts import AT_TEXT
 from tests.support.fhir_server import MockFhir
@@ -27,25 +29,28 @@ from tests.support.service import PATH, PUBLIC_URL, Signer, call_for
 
 COPD, CHILD, EMERGENCY = "demo-copd-settled", "demo-wheeze-toddler", "demo-asthma-emergency"
 OPEN = ("--no-auth", "--at", AT_TEXT)
+SIZES = (20, 200, 2000, 20_000)
 
 
 def body(client, demo_id, size):
-    return json.dumps(
-        call_for(padded(demo(demo_id), size), client.templates()), separators=(",", ":")
-    ).encode()
+    return msgspec.json.encode(prefetched(padded(demo(demo_id), size), client.templates()))
+
+
+def by_size(label, client, calls, path=PATH):
+    """`calls` has one for each of SIZES. Small ones are sent more often."""
+    bodies = [msgspec.json.encode(each) for each in calls]
+    times = [medians_ms([partial(client.ok, b, path)], 15 + 10**7 // len(b))[0] for b in bodies]
+    shown = " / ".join(f"{each:.1f}" for each in times)
+    print(f"{label}, 20 to 20,000 resources: {shown} ms; {times[-1] / times[-2]:.1f}x")
 
 
 def sizes(folder):
     with serving(folder, *OPEN) as service:
         client, (worker,) = Client(service.url), workers_of(service)
-        idle = memory_mib(worker)
-        for demo_id in (COPD, CHILD, EMERGENCY):
-            bodies = [body(client, demo_id, size) for size in (20, 200, 2000, 20_000)]
-            times = [medians_ms([partial(client.ok, b)], 20 + 10**7 // len(b))[0] for b in bodies]
-            shown = " / ".join(f"{each:.1f}" for each in times)
-            print(
-                f"hook, {demo_id}, 20 to 20,000 resources: {shown} ms; {times[3] / times[2]:.1f}x"
-            )
+        idle, templates = memory_mib(worker), client.templates()
+        for chart in (no_airway_disease(), *map(demo, (COPD, CHILD, EMERGENCY))):
+            calls = (prefetched(padded(chart, size), templates) for size in SIZES)
+            by_size(f"patient-view, {chart.patient['id']}", client, calls)
         print(
             f"worker memory: {idle:.0f} MiB idle, {memory_mib(worker, 'VmHWM'):.0f} MiB at its peak"
         )
@@ -135,6 +140,18 @@ def form(folder):
         )
 
 
+def evidence(folder):
+    with serving(folder, *OPEN) as service:
+        client = Client(service.url)
+        for size in (200, 20_000):
+            links = json.loads(client.ok(body(client, COPD, size)))["cards"][0]["links"]
+            link = next(urlsplit(each["url"]).path for each in links if EVIDENCE in each["url"])
+            page = client.send(path=link)[2]["Location"]
+            actions = [partial(client.send, path=link), partial(client.ok, path=page)]
+            follow, show = medians_ms(actions, 100)
+            print(f"evidence, {size:,} resources: follow the link {follow:.1f}, show {show:.1f} ms")
+
+
 def commands(folder):
     for size in (200, 20_000):
         (folder / f"{size}.json").write_text(json.dumps(padded(demo(COPD), size).bundle()))
@@ -160,7 +177,8 @@ def commands(folder):
 
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (sizes, token, fetching, workers, form, commands)}
+    every = (sizes, token, fetching, workers, form, evidence, commands)
+    benchmarks = {each.__name__: each for each in every}
     for name in sys.argv[1:] or benchmarks:
         with tempfile.TemporaryDirectory() as scratch:
             benchmarks[name](Path(scratch))

@@ -104,11 +104,17 @@ def decode(path):
             decoder.decode(line)
 
 
+def children_seconds() -> float:
+    """Processor time, which a busy machine disturbs less than it does the clock."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def time_decoding(folder):
-    started = time.perf_counter()
+    before, started = children_seconds(), time.perf_counter()
     with ProcessPoolExecutor(usable_cores()) as pool:
         list(pool.map(decode, sorted(folder.iterdir())))
-    return time.perf_counter() - started
+    return time.perf_counter() - started, children_seconds() - before
 
 
 def resident_bytes(pid):
@@ -124,23 +130,23 @@ def resident_bytes(pid):
 def time_scoring(folder, patients):
     out = folder.with_suffix(".ndjson")
     words = ["population", folder, "--at", AT.isoformat(), "--out", out, "--work-dir", out.parent]
-    before, started, peak = os.times(), time.perf_counter(), 0
+    before, started, peak = children_seconds(), time.perf_counter(), 0
     with subprocess.Popen([sys.executable, "-m", "cds", *words]) as process:
         while process.poll() is None:
             peak = max(peak, resident_bytes(process.pid))
             time.sleep(0.05)
-    seconds, after = time.perf_counter() - started, os.times()
+    seconds, processor_seconds = time.perf_counter() - started, children_seconds() - before
     with out.open("rb") as file:
         if sum(1 for _ in file) != patients:
             sys.exit("not every patient was scored")
-    return seconds, sum(after[2:4]) - sum(before[2:4]), peak
+    return seconds, processor_seconds, peak
 
 
 def measure(size, options):
     with tempfile.TemporaryDirectory(dir=options.dir) as scratch:
         folder = Path(scratch) / "export"
         size, patients = generate(folder, size, options.layout, options.visits)
-        decoding = time_decoding(folder)
+        decoding, processor_decoding = time_decoding(folder)
         seconds, processor_seconds, peak = time_scoring(folder, patients)
     figures = {
         "MB": round(size / 1e6),
@@ -149,7 +155,8 @@ def measure(size, options):
         "processor seconds": round(processor_seconds, 2),
         "MB/s": round(size / 1e6 / seconds),
         "msgspec MB/s": round(size / 1e6 / decoding),
-        "share of msgspec's rate": round(decoding / seconds, 2),
+        "share of msgspec's rate": round(decoding / seconds, 3),
+        "the same, by processor time": round(processor_decoding / processor_seconds, 3),
         "peak MB, all processes": round(peak / 1e6),
     }
     print(json.dumps(figures), flush=True)

@@ -47,7 +47,8 @@ def esex_case(number: int) -> tuple[ChartBuilder, int]:
 
 def padded(chart: ChartBuilder, size: int, seed: int = 0) -> ChartBuilder:
     """Adds visits and their readings, of about 1 kB each, as in US Core."""
-    rng, visit = random.Random(seed), None
+    # With the size in the seed, a chart that is padded again repeats no id.
+    rng, visit = random.Random(f"{seed} {size}"), None
     while len(chart.resources) < size:
         own = {"id": str(UUID(int=rng.getrandbits(128)))}
         if visit is None or rng.random() < 0.1:

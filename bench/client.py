@@ -27,8 +27,9 @@ class Client:
         assert status == 200, body
         return body
 
-    def templates(self):
-        return json.loads(self.ok(path="/cds-services"))["services"][0]["prefetch"]
+    def templates(self, hook: str = "patient-view") -> dict[str, str]:
+        services = json.loads(self.ok(path="/cds-services"))["services"]
+        return next(each["prefetch"] for each in services if each["hook"] == hook)
 
 
 def medians_ms(actions, rounds):

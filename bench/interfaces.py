@@ -1,6 +1,6 @@
 """Times every interface that users call, on small and large inputs.
 
-Usage: python -m bench.interfaces [sizes|token|fetching|workers|form|evidence|commands]...
+Usage: python -m bench.interfaces [sizes|signing|token|fetching|workers|form|evidence|commands]...
 """
 
 import json
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -20,9 +21,11 @@ import msgspec
 
 from bench.charts import demo, no_airway_disease, padded, prefetched
 from bench.client import Client, medians_ms, memory_mib, workers_of
+from cds.demo.builder import FLUTICASONE, PROPRANOLOL, ChartBuilder, bundle, rxnorm
+from cds.jsondata import Json
 from cds.service.bedside.links import EVIDENCE
 from cds.store import Store
-from tests.support.charts import AT_TEXT
+from tests.support.charts import AT_TEXT, asthmatic
 from tests.support.fhir_server import MockFhir
 from tests.support.processes import serving
 from tests.support.service import PATH, PUBLIC_URL, Signer, call_for
@@ -30,16 +33,18 @@ from tests.support.service import PATH, PUBLIC_URL, Signer, call_for
 COPD, CHILD, EMERGENCY = "demo-copd-settled", "demo-wheeze-toddler", "demo-asthma-emergency"
 OPEN = ("--no-auth", "--at", AT_TEXT)
 SIZES = (20, 200, 2000, 20_000)
+LISINOPRIL = rxnorm("314076")
 
 
-def body(client, demo_id, size):
-    return msgspec.json.encode(prefetched(padded(demo(demo_id), size), client.templates()))
+def body(client: Client, chart: ChartBuilder, size: int) -> bytes:
+    return msgspec.json.encode(prefetched(padded(chart, size), client.templates()))
 
 
-def by_size(label, client, calls, path=PATH):
-    """`calls` has one for each of SIZES. Small ones are sent more often."""
-    bodies = [msgspec.json.encode(each) for each in calls]
-    times = [medians_ms([partial(client.ok, b, path)], 15 + 10**7 // len(b))[0] for b in bodies]
+def rounds_for(call: bytes) -> int:
+    return 10 + min(300, 10**7 // len(call))
+
+
+def show_by_size(label: str, times: Sequence[float]) -> None:
     shown = " / ".join(f"{each:.1f}" for each in times)
     print(f"{label}, 20 to 20,000 resources: {shown} ms; {times[-1] / times[-2]:.1f}x")
 
@@ -47,13 +52,40 @@ def by_size(label, client, calls, path=PATH):
 def sizes(folder):
     with serving(folder, *OPEN) as service:
         client, (worker,) = Client(service.url), workers_of(service)
-        idle, templates = memory_mib(worker), client.templates()
+        idle = memory_mib(worker)
         for chart in (no_airway_disease(), *map(demo, (COPD, CHILD, EMERGENCY))):
-            calls = (prefetched(padded(chart, size), templates) for size in SIZES)
-            by_size(f"patient-view, {chart.patient['id']}", client, calls)
+            calls = (body(client, chart, size) for size in SIZES)
+            times = [medians_ms([partial(client.ok, each)], rounds_for(each))[0] for each in calls]
+            show_by_size(f"patient-view, {chart.patient['id']}", times)
         print(
             f"worker memory: {idle:.0f} MiB idle, {memory_mib(worker, 'VmHWM'):.0f} MiB at its peak"
         )
+
+
+def drafting(client: Client, drug: Json, size: int) -> bytes:
+    """An order-sign call for a patient whose asthma is treated."""
+    chart = asthmatic()
+    chart.takes(FLUTICASONE)
+    call = prefetched(padded(chart, size), client.templates("order-sign"), "order-sign")
+    call["context"]["draftOrders"] = bundle([chart.prescribe(drug, 0, status="draft")])
+    return msgspec.json.encode(call)
+
+
+def signing(folder: Path) -> None:
+    """In turns with a patient who has no airway disease, the cheapest call that there is."""
+    with serving(folder, *OPEN) as service:
+        client, rows = Client(service.url), []
+        sign = partial(client.ok, path="/cds-services/respiratory-order-sign")
+        for size in SIZES:
+            well = body(client, no_airway_disease(), size)
+            unrelated, unsafe = (drafting(client, each, size) for each in (LISINOPRIL, PROPRANOLOL))
+            assert not json.loads(sign(unrelated))["cards"]
+            assert json.loads(sign(unsafe))["cards"][0]["indicator"] == "critical"
+            actions = [partial(sign, unrelated), partial(sign, unsafe), partial(client.ok, well)]
+            rows.append(medians_ms(actions, rounds_for(well)))
+    labels = ("order-sign, an unrelated draft", "order-sign, an unsafe draft", "no airway disease")
+    for label, times in zip(labels, zip(*rows, strict=True), strict=True):
+        show_by_size(label, times)
 
 
 def token(folder):
@@ -65,7 +97,7 @@ def token(folder):
         serving(folder, "--config", "site.yaml", "--at", AT_TEXT) as checked,
     ):
         anyone, trusted = Client(plain.url), Client(checked.url)
-        call, tokens = body(anyone, COPD, 200), [ehr.token() for _ in range(502)]
+        call, tokens = body(anyone, demo(COPD), 200), [ehr.token() for _ in range(502)]
         sample, key, store = tokens.pop(), ehr.key.public_key(), Store("sqlite:///own.db", folder)
         store.prepare()
         actions = [
@@ -113,7 +145,7 @@ def workers(folder):
                 ProcessPoolExecutor(12) as pool,
             ):
                 time.sleep(2)  # until every worker is up
-                call = body(Client(service.url), COPD, size)
+                call = body(Client(service.url), demo(COPD), size)
                 running = [pool.submit(_calls_in, 5, service.url, call) for _ in range(12)]
                 rates.append(sum(each.result() for each in running) / 5)
         one, two = rates
@@ -123,7 +155,8 @@ def workers(folder):
 def form(folder):
     with serving(folder, *OPEN) as service:
         client = Client(service.url)
-        link = json.loads(client.ok(body(client, CHILD, 2000)))["cards"][0]["links"][0]["url"]
+        cards = json.loads(client.ok(body(client, demo(CHILD), 2000)))["cards"]
+        link = cards[0]["links"][0]["url"]
         page = client.send(path=urlsplit(link).path)[2]["Location"]
         post = partial(client.send, content_type="application/x-www-form-urlencoded")
         answers = (f"exercise_trigger={word}" for word in ["yes", "no"] * 101)
@@ -140,11 +173,11 @@ def form(folder):
         )
 
 
-def evidence(folder):
+def evidence(folder: Path) -> None:
     with serving(folder, *OPEN) as service:
         client = Client(service.url)
         for size in (200, 20_000):
-            links = json.loads(client.ok(body(client, COPD, size)))["cards"][0]["links"]
+            links = json.loads(client.ok(body(client, demo(COPD), size)))["cards"][0]["links"]
             link = next(urlsplit(each["url"]).path for each in links if EVIDENCE in each["url"])
             page = client.send(path=link)[2]["Location"]
             actions = [partial(client.send, path=link), partial(client.ok, path=page)]
@@ -177,7 +210,7 @@ def commands(folder):
 
 
 if __name__ == "__main__":
-    every = (sizes, token, fetching, workers, form, evidence, commands)
+    every = (sizes, signing, token, fetching, workers, form, evidence, commands)
     benchmarks = {each.__name__: each for each in every}
     for name in sys.argv[1:] or benchmarks:
         with tempfile.TemporaryDirectory() as scratch:

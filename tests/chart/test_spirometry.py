@@ -3,7 +3,16 @@
 import pytest
 
 from cds.demo.builder import FEV1, FVC, HEIGHT, loinc, snomed
-from tests.support.charts import assessed, cards_of, copd_patient, person, set_aside, span, value_of
+from tests.support.charts import (
+    assessed,
+    cards_of,
+    copd_patient,
+    person,
+    result_of,
+    set_aside,
+    span,
+    value_of,
+)
 
 
 def man(height=175):
@@ -165,3 +174,11 @@ def test_an_answer_about_a_test_before_a_bronchodilator_keeps_that_phase():
     chart.answer("spirometry", fev1=3.4)
     assert assessed(chart, "spirometry")["bands"] == ["obstruction"]
     assert gold_input(chart, "fev1_percent_predicted") == {}
+
+
+def test_a_height_with_a_filler_date_costs_no_card():
+    chart = man(height=None)
+    chart.spirometry(2, 3.9, "post")
+    chart.observe(HEIGHT, 170, "cm")["effectiveDateTime"] = "0001-01-01"
+    assert result_of(chart).failures == []
+    assert "Not checked" not in cards_of(chart)["lung-function"].detail

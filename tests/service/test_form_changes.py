@@ -204,3 +204,9 @@ def test_an_expired_form_lists_what_was_typed_in_words_and_offers_no_retry(servi
     assert "Six-minute walk 800 ft" in text
     assert "Five sit-to-stands not known" in text
     assert "Try again" not in text
+
+
+def test_erasing_a_patient_takes_drafts_and_recent_answers_too(cds, service):
+    opened(service, copd_patient()).save(**{WALK: "200"})
+    cds("erase", "--patient", "p1", "--yes", "--config", service.config)
+    assert service.store.database.query("SELECT id FROM sessions") == []

@@ -37,6 +37,8 @@ def age_on(when: Moment, evidence: Evidence) -> Span | None:
 
 def _years(born: date, day: date) -> float:
     """Counted between birthdays, so that a third birthday is exactly 3."""
+    if day < born or day.year == date.max.year:  # a filler date, with no birthday on one side
+        return (day - born).days / 365.25
     years = completed_years(born, day)
     last, following = (
         date(born.year + each, born.month, 1) + timedelta(days=born.day - 1)

@@ -35,7 +35,7 @@ class RecentAnswers:
     def adding(self, session: FormSession) -> Iterator[dict[str, Saved]]:
         """One patient's saves take turns, so that each sees the last."""
         key = self._key(session)
-        self._store.sessions.start(key, b"{}", self._seconds)
+        self._store.sessions.start(key, b"{}", self._seconds, session.chart.patient)
         with held(self._store, key, _ByServer) as kept:
             yield kept.setdefault(session.chart.server, {})
 

@@ -28,7 +28,7 @@ from cds.store import Store
 from tests.support.charts import AT_TEXT, asthmatic
 from tests.support.fhir_server import MockFhir
 from tests.support.processes import serving
-from tests.support.service import PATH, PUBLIC_URL, Signer, call_for
+from tests.support.service import PATH, PUBLIC_URL, SIGNING_PATH, Signer, call_for
 
 COPD, CHILD, EMERGENCY = "demo-copd-settled", "demo-wheeze-toddler", "demo-asthma-emergency"
 OPEN = ("--no-auth", "--at", AT_TEXT)
@@ -75,7 +75,7 @@ def signing(folder: Path) -> None:
     """In turns with a patient who has no airway disease, the cheapest call that there is."""
     with serving(folder, *OPEN) as service:
         client, rows = Client(service.url), []
-        sign = partial(client.ok, path="/cds-services/respiratory-order-sign")
+        sign = partial(client.ok, path=SIGNING_PATH)
         for size in SIZES:
             well = body(client, no_airway_disease(), size)
             unrelated, unsafe = (drafting(client, each, size) for each in (LISINOPRIL, PROPRANOLOL))

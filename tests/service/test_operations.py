@@ -43,7 +43,7 @@ def post(service, body, path=PATH, token=None):
 def test_logs_and_metrics_of_a_full_run_hold_no_patient_data_or_token(running, fhir, cds):
     chart = copd_patient(patient_id="zq-secret-id")
     chart.patient["name"] = [{"family": "Zqsecretname"}]
-    chart.observe(WALK, 287.125, "m")
+    chart.observe(WALK, 287.125193, "m")
     chart.add("Encounter", period={"start": "zq-secret-date"})
     fhir.resources, token = chart.resources, EHR.token()
     fhir.on["FamilyMemberHistory"] = lambda _: (
@@ -61,7 +61,7 @@ def test_logs_and_metrics_of_a_full_run_hold_no_patient_data_or_token(running, f
     post(running, call, "/cds-services/zq-secret-id")
     post(running, call, token=EHR.token(iss="zq-secret-issuer"))
     form = requests.get(running.url + urlsplit(card["links"][0]["url"]).path, timeout=30)
-    saved = requests.post(form.url, {"five_sit_to_stand": "17.375"}, timeout=30)
+    saved = requests.post(form.url, {"five_sit_to_stand": "97.375193"}, timeout=30)
     assert "Zqsecretname" in saved.text
     reason = {"userComment": "zq-secret-comment", "reason": {"code": "zq-secret-code"}}
     item = {"card": card["uuid"], "outcome": "overridden", "outcomeTimestamp": AT_TEXT}
@@ -69,7 +69,7 @@ def test_logs_and_metrics_of_a_full_run_hold_no_patient_data_or_token(running, f
 
     metrics = requests.get(f"{running.url}/metrics", timeout=30).text
     log = running.log.read_text()
-    secrets = ["zq", "287.125", "17.375", chart.patient["birthDate"], FHIR_TOKEN, token[-30:]]
+    secrets = ["zq", "287.125193", "97.375193", chart.patient["birthDate"], FHIR_TOKEN, token[-30:]]
     for secret in (*secrets, form.url[-30:], card["links"][0]["url"][-30:]):
         assert secret.casefold() not in (log + metrics).casefold()
     events = [json.loads(line) for line in log.splitlines()]

@@ -50,7 +50,8 @@ class Worksheet:
         applying = [each for each in self._rules if each in (a.rule for a in at_first.advice)]
         self.questionnaire = applying[0].id if applying else self.questionnaire
         self._sort_inputs(at_first)
-        self.conclusion, after = self._judge(self._read_answers(typed or {}))
+        answers = self._read_answers(typed or {})
+        self.conclusion, after = self._judge(answers) if answers else (at_first, assessments)
         # Those that an answer has ruled out, or that an earlier one did.
         self.ruled_out = {
             instrument.name: assessment.reason

@@ -12,7 +12,7 @@ from cds.form.fields import as_sent, in_words, withdrawal
 from cds.form.outcome import crowd_for, inputs_used, record_note, signature
 from cds.form.question import SHOWN
 from cds.form.questionnaires import questionnaire
-from cds.form.snapshot import read_snapshot
+from cds.form.snapshot import Snapshot, read_snapshot
 from cds.form.worksheet import Worksheet
 from cds.jsondata import Json
 from cds.service.bedside.links import EVIDENCE, LAUNCH_PATH, OPEN_PATH, REDIRECT_PATH
@@ -32,14 +32,19 @@ from cds.service.uploads import receive_form
 def bedside(service: Service) -> Blueprint:
     routes = Blueprint("bedside", __name__, static_folder="static", static_url_path="/static")
     pages, store, assessor = Pages(service), service.store, service.site.assessor
-
     recent = RecentAnswers(service)
 
-    def worksheet(session: FormSession, typed: dict[str, str] | None = None) -> Worksheet:
-        snapshot = read_snapshot(session.snapshot)
+    def judged(
+        snapshot: Snapshot, session: FormSession, typed: dict[str, str] | None = None
+    ) -> Worksheet | None:
+        """None if none of its rules is on, as for a card that only names gaps."""
         if not any(each.id in snapshot.rules for each in assessor.rules):
-            abort(410, "This card's instruments have been turned off.")
+            return None
         return Worksheet(assessor, snapshot, typed, saved=recent.since(session))
+
+    def worksheet(session: FormSession, typed: dict[str, str] | None = None) -> Worksheet:
+        sheet = judged(read_snapshot(session.snapshot), session, typed)
+        return sheet or abort(410, "This card's instruments have been turned off.")
 
     def posted(session: FormSession) -> dict[str, str]:
         """A page that is sent again has not changed what it has already saved."""
@@ -80,9 +85,7 @@ def bedside(service: Service) -> Blueprint:
     def evidence(key: str) -> Response:
         session = read_session(store, key)
         snapshot = read_snapshot(session.snapshot)
-        has_rules = any(each.id in snapshot.rules for each in assessor.rules)
-        sheet = worksheet(session) if has_rules else None
-        values = {"session": session, "snapshot": snapshot, "sheet": sheet}
+        values = {"session": session, "snapshot": snapshot, "sheet": judged(snapshot, session)}
         return pages.page("evidence.html", 200, address=f"/form/{key}", **values)
 
     @routes.get(LAUNCH_PATH)

@@ -198,7 +198,7 @@ def _clarify(choice: Question, which: Question) -> None:
         if choice.changed and which.earlier:
             which.answer, which.changed = None, True
     elif choice.changed and not isinstance(which.answer, bool):
-        which.problem = "Say which, as a silent chest is an emergency."
+        which.problem = which.input.if_unanswered
         choice.put_aside()
     elif choice.changed:
         which.changed = True  # they are one finding, with one time

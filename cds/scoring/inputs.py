@@ -42,6 +42,7 @@ class Input(Struct, frozen=True, eq=False, kw_only=True):
     how: str = ""  # one line on how to perform a test
     can_be_unable: bool = False
     asked_after: tuple[str, str] | None = None  # another input's id, and the option to clarify
+    if_unanswered: str = "Say which."  # shown while that option waits for this answer
 
     @property
     def accepts(self) -> str:

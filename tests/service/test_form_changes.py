@@ -171,7 +171,8 @@ def test_an_unusual_value_is_taken_once_that_very_value_is_confirmed(service):
 def test_a_loud_wheeze_is_told_from_a_silent_chest(service, air_entry, silent, is_critical):
     chart = asthma_attack(age=8, spo2=96)
     tab = opened(service, chart)
-    assert "Say which" in tab.save(wheeze_on_exam="audible-or-silent", **air_entry)
+    unclear = tab.save(wheeze_on_exam="audible-or-silent", **air_entry)
+    assert "Say which, as a silent chest is an emergency." in unclear
     result, (card, *_) = tab.save(silent_chest=silent), service.cards(chart)
     assert card["summary"] in result
     assert (card["indicator"] == "critical", "silent" in card["summary"]) == (is_critical,) * 2

@@ -68,6 +68,7 @@ SILENT_CHEST = Flag(
     question="Which is it: is the chest silent?",
     how="No means that the wheeze is heard without a stethoscope.",
     asked_after=(WHEEZE_ON_EXAM.id, "audible-or-silent"),
+    if_unanswered="Say which, as a silent chest is an emergency.",
 )
 BEDSIDE_QUESTIONS = (SPO2_NOW, ON_OXYGEN_NOW, BREATHING_RATE_NOW, PULSE_NOW, DROWSINESS, CYANOSIS)
 

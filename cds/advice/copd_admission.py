@@ -20,6 +20,7 @@ class AfterCopdAdmission(Rule):
     version = "2"
     topic = Topic.STABLE_COPD
     alert = True
+    warned_in_0_1_0 = True
 
     citation = "This project's own rule"
     limits = "It sees only the admissions on this chart."

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cds.advice.acute.safety import Safety
+from cds.advice.treatment.base import Treatment
 from cds.advice.treatment.steps import Step
 from cds.assess import Result
 from cds.cards.brevity import Line, Need, within_limits
@@ -64,13 +65,13 @@ def write_detail(conclusion: Conclusion, result: Result) -> str:
 
 
 def _is_said_already(advice: Advice, conclusion: Conclusion) -> bool:
-    if advice.rule.id == "attack-follow-up":
-        return bool(conclusion.closing)
+    if not isinstance(advice, Treatment):
+        return False
+    if advice.rule.said_by_closing and conclusion.closing:
+        return True
     lead = conclusion.advice[0]
-    starts_treatment = (
-        isinstance(lead, Step) and not lead.missing and lead.urgency >= advice.urgency
-    )
-    return starts_treatment and advice.rule.id == "saba-only"
+    step_is_settled = isinstance(lead, Step) and not lead.missing
+    return advice.rule.said_by_step and step_is_settled and lead.urgency >= advice.urgency
 
 
 def _is_care_gap(advice: Advice) -> bool:

@@ -11,9 +11,7 @@ from cds.advice.treatment.steps import ADD_ICS, CONTINUE, REVIEW_ACTION, Step
 from cds.decision.situation import Situation
 from cds.scoring import Advice, Score, Topic, Urgency
 
-_FIRST_TREATMENT = "gold"  # its groups guide only that
 _ON_A_STEROID = "Review the response to the inhaled steroid"
-_PRESCHOOL_REVIEW = "preschool-review"
 
 
 def reconciled(advice: Sequence[Advice], situation: Situation) -> list[Advice]:
@@ -23,7 +21,9 @@ def reconciled(advice: Sequence[Advice], situation: Situation) -> list[Advice]:
     if concern:
         fitting = [(isinstance(e, Step) and e.beside_a_concern) or e for e in fitting]
     step = next((each for each in fitting if isinstance(each, Step)), None)
-    review = next((each for each in fitting if each.rule.id == _PRESCHOOL_REVIEW), None)
+    review = next(
+        (e for e in fitting if isinstance(e, Treatment) and e.rule.replaces_waiting), None
+    )
     return [
         _deferring(each, step, review, concern, situation) if isinstance(each, Score) else each
         for each in fitting
@@ -63,13 +63,12 @@ def _deferring(
     topic, action = score.rule.topic, ""
     if topic.acute or not score.action:
         return score
-    if topic == Topic.PRESCHOOL_WHEEZE and review and score.urgency < Urgency.ACT:
+    if review and review.rule.topic == topic and score.urgency < Urgency.ACT:
         action = review.action
     elif topic == Topic.PRESCHOOL_WHEEZE and situation.takes_an_inhaled_steroid:
         action = _ON_A_STEROID if score.urgency > Urgency.ROUTINE else ""
-    elif score.rule.id == _FIRST_TREATMENT and step and (step.on_inhalers or ADD_ICS in step.steps):
-        is_graded = any(band.id.startswith("group-") for band in score.assessment.bands)
-        action = step.action if is_graded else ""
+    elif step and (step.on_inhalers or ADD_ICS in step.steps) and _advises_first_treatment(score):
+        action = step.action
     elif topic == Topic.ASTHMA_CONTROL and score.urgency >= Urgency.ACT:
         # The step knows what to change to, and when the last step up was too recent for another.
         if step and step.rule.topic == topic and len(step.steps) == 1 and not step.may_continue:
@@ -80,3 +79,7 @@ def _deferring(
         elif concern or (step and not step.may_continue):
             action = REVIEW_ACTION
     return replace(score, action=action, instruction="") if action else score
+
+
+def _advises_first_treatment(score: Score) -> bool:
+    return any(band.id in score.rule.first_treatment_bands for band in score.assessment.bands)

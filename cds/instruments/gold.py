@@ -110,6 +110,7 @@ class Gold(Instrument):
     criteria = STABLE_COPD
 
     subject = "grade and group"
+    first_treatment_bands = ("group-a", "group-b", "group-e")
     settings = (EDITION,)
     second_choices = (CAT_TOTAL, FEV1_PERCENT_PREDICTED)  # mMRC and the ratio settle the group
     rule = Tree(

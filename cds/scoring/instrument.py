@@ -28,6 +28,7 @@ class Instrument(Rule):
     required: tuple[Input, ...] = ()
     second_choices: tuple[Input, ...] = ()  # the band can be settled without them: no summary asks
     bands: tuple[Band, ...]  # lowest risk first
+    first_treatment_bands: tuple[str, ...] = ()  # once treated, the patient's step has the say
     out_of: float | None = None  # the greatest score
     subject: str  # what it tells, such as "risk of admission"
     outcome = ""  # what the risk is of, with its horizon

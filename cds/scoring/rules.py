@@ -35,6 +35,7 @@ class Rule:
     may_be_critical = False  # then a site that turns it off still gets its critical advice
     rank = 50  # on a card, the lower rank leads when urgency is equal
     supporting = False  # it leads a card only when it calls for action
+    warned_in_0_1_0 = False  # so an override that was made under that release covers it
     mapping: Path | None = None  # for a rule from another package
 
     citation: str

@@ -69,6 +69,9 @@ class TreatmentRule(Rule):
     joins_in_danger = False  # it joins an acute card, whatever the findings
     joins_when_safe = False  # it joins one that has no warning or critical finding
     closed_by_finding = ""  # of a safety rule, which says the same
+    said_by_closing = False  # a card's detail omits it beside what going home needs
+    said_by_step = False  # and beside a leading step that is settled and as urgent
+    replaces_waiting = False  # a score on its topic that calls for nothing yet takes this action
 
     def apply(self, facts: Facts) -> Advice | Eligibility:
         found = super().apply(facts)

@@ -73,7 +73,7 @@ class AttackFollowUp(TreatmentRule):
     name = "Follow-up after an attack"
     title = "Review after an asthma attack"
     rank = 25
-    joins_when_safe = True
+    joins_when_safe = said_by_closing = True
 
     citation = "GINA 2026, in extracts"
     population = "Asthma without COPD, from an attack until a clinic visit, for up to 30 days."
@@ -110,6 +110,7 @@ class PreschoolReview(TreatmentRule):
     title = "Review of a child under 6 after an attack"
     topic = Topic.PRESCHOOL_WHEEZE
     rank = 20
+    replaces_waiting = True
 
     citation = "This project's own rule"
     population = "Under 6, with an attack, or hospital care for wheeze, in 12 months."

@@ -249,6 +249,7 @@ class SabaOnly(_Reliever):
     id = "saba-only"
     name = title = "Reliever without an inhaled steroid"
     rank = 35  # the step says the same, and which inhaler to start
+    said_by_step = True
     citation = "GINA 2026, in extracts; NICE NG245"
     inputs = (*_Reliever.inputs, ASTHMA_ATTACKS)
 

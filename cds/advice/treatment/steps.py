@@ -201,6 +201,7 @@ class Case:
 class StepRule(TreatmentRule):
     rank = 30
     joins_when_safe = True
+    warned_in_0_1_0 = True  # by the scores that a step rests on
     heading = ""
     case: type[Case]
 

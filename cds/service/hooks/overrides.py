@@ -14,15 +14,13 @@ from cds.store import Store
 from cds.store.keys import ChartKey
 
 _ID = attrgetter("id")
-_ADVICE = "\n"  # comes before each piece of advice in a state
+_ADVICE = "\n"  # ends each part of a state; those that 0.1.0 stored have none
 
 
 def state_of(card: Conclusion) -> str:
     """What was shown. Stores hold it, so a change to its form would bring cards back."""
-    return (
-        _ADVICE.join([_scores_of(card), *(p for each in card.unscored for p in _points(each))])
-        + _ADVICE
-    )
+    points = (point for advice in card.unscored for point in _points(advice))
+    return _ADVICE.join([_scores_of(card), *points]) + _ADVICE
 
 
 def _scores_of(card: Conclusion) -> str:
@@ -44,13 +42,13 @@ def hides(state: str, card: Card) -> bool:
     advice = card.unscored
     if not shown:
         # 0.1.0 recorded none. Its overrides hold, except against a warning that it never gave.
-        advice = [each for each in advice if _is_a_safety_matter(each)]
+        advice = [each for each in advice if _is_new_since_0_1_0(each)]
     return scores == _scores_of(card) and all(p in shown for e in advice for p in _points(e))
 
 
-def _is_a_safety_matter(advice: Advice) -> bool:
-    is_known = advice.rule.id in ("after-copd-admission", "copd-step", "asthma-step")
-    return isinstance(advice, Safety) or (advice.urgency >= Urgency.ACT and not is_known)
+def _is_new_since_0_1_0(advice: Advice) -> bool:
+    is_new_warning = advice.urgency >= Urgency.ACT and not advice.rule.warned_in_0_1_0
+    return is_new_warning or isinstance(advice, Safety)
 
 
 def visit_of(card: Conclusion, result: Result) -> str:

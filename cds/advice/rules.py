@@ -6,6 +6,7 @@ from cds.advice.treatment.asthma_step import AsthmaStep
 from cds.advice.treatment.copd_step import CopdStep
 from cds.advice.treatment.follow_up import AsthmaRefer, AttackFollowUp, PreschoolReview
 from cds.advice.treatment.gaps import CARE_GAPS
+from cds.advice.treatment.patterns_of_use import PATTERNS_OF_USE
 from cds.advice.treatment.prescribing import PRESCRIBING_RULES
 from cds.scoring import Rule
 
@@ -13,5 +14,6 @@ RULES: tuple[Rule, ...] = (
     *(AsthmaSafety(), CopdSafety(), AfterCopdAdmission()),
     *(CopdStep(), AsthmaStep(), AsthmaRefer(), AttackFollowUp(), PreschoolReview()),
     *PRESCRIBING_RULES,
+    *PATTERNS_OF_USE,
     *CARE_GAPS,
 )

@@ -1,0 +1,169 @@
+"""Worrying patterns of use: relievers, oral steroid courses, and inhaled steroids in COPD."""
+
+from __future__ import annotations
+
+from cds.advice.treatment.base import (
+    ASTHMA_ALONE,
+    HAS_COPD,
+    KEEP_ICS_INPUTS,
+    OPTION,
+    WARNING,
+    eosinophils_in_words,
+    least,
+    why_keep_ics,
+)
+from cds.advice.treatment.inputs import (
+    ASTHMA_ATTACKS,
+    ASTHMA_EVER,
+    CANISTERS,
+    EOSINOPHILS,
+    PNEUMONIA_ADMISSIONS,
+    PNEUMONIAS,
+    PREGNANT,
+    REGIMEN,
+    SIGNING,
+    STEROID_COURSES,
+    STEROID_DRAFTED,
+)
+from cds.advice.treatment.prescribing import PrescribingRule, Problem
+from cds.advice.treatment.regimen import Regimen, names_of
+from cds.instruments.inputs import ASTHMA
+from cds.scoring import Facts, Span, Topic, Urgency, at_least, between
+from cds.scoring.products import ICS, LONG_ACTING, MAINTENANCE, ORAL_STEROID, SABA, Product
+from cds.wording import counted
+
+_MANY_CANISTERS = 3
+
+
+class _Reliever(PrescribingRule):
+    drugs = frozenset({SABA})
+    population = "Asthma without COPD, from age 6."
+    ages = at_least(6)
+    criteria = ASTHMA_ALONE
+    inputs = (*PrescribingRule.inputs, CANISTERS)
+
+    def is_its_drug(self, product: Product) -> bool:
+        return product.has(SABA) and not product.has(ICS)
+
+
+class SabaOnly(_Reliever):
+    id = "saba-only"
+    name = title = "Reliever without an inhaled steroid"
+    rank = 35  # the step says the same, and which inhaler to start
+    said_by_step = True
+    citation = "GINA 2026, in extracts; NICE NG245"
+    inputs = (*_Reliever.inputs, ASTHMA_ATTACKS)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        holds, doubt = regimen.holds(lambda taken: SABA in taken and not taken & MAINTENANCE)
+        if not holds:
+            return None
+        attacks, canisters = least(facts[ASTHMA_ATTACKS]), least(facts[CANISTERS])
+        return Problem(
+            WARNING if attacks or canisters >= _MANY_CANISTERS else OPTION,
+            f"{names_of(regimen.having(SABA))} with no inhaled steroid on record",
+            "Start an inhaled steroid",
+            f"{counted(attacks, 'attack')} in 12 months." if attacks else "",
+            doubt,
+        )
+
+
+class SabaOveruse(_Reliever):
+    citation = "Nwaru et al., Eur Respir J 2020;55:1901872; National Review of Asthma Deaths, 2014"
+    url = "https://doi.org/10.1183/13993003.01872-2019"
+    limits = "It counts only the dispenses on this chart, at 200 doses to a canister."
+
+    def __init__(self, canisters: Span, urgency: Urgency, rank: int, action: str) -> None:
+        self.id, self.rank = f"saba-{canisters.low:g}", rank
+        self.name = self.title = f"Reliever canisters: {canisters}"
+        self._canisters, self._urgency, self._action = canisters, urgency, action
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        if (count := least(facts[CANISTERS])) not in self._canisters:
+            return None
+        return Problem(
+            self._urgency,
+            f"{count} reliever canisters dispensed in 12 months",
+            self._action,
+            "Heavy use is a sign of danger. Do not withhold the reliever.",
+        )
+
+
+class RepeatedSteroids(PrescribingRule):
+    id = "ocs-repeated"
+    name = title = "Repeated oral steroid courses"
+    rank = 45
+    drugs = frozenset({ORAL_STEROID})
+
+    citation = "GINA 2026, in extracts; Med J Aust 2020;213:316"
+    population = "Asthma without COPD, at any age."
+    criteria = ASTHMA_ALONE
+    inputs = (SIGNING, REGIMEN, STEROID_COURSES, STEROID_DRAFTED)
+
+    def is_drafted(self, facts: Facts) -> bool:
+        return bool(facts[STEROID_DRAFTED].value)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        if (count := least(facts[STEROID_COURSES])) < 2:
+            return None
+        signing = self.is_drafted(facts)
+        return Problem(
+            OPTION,
+            f"{count} oral steroid courses in 12 months{', with this one' if signing else ''}",
+            "Do not delay it, but refer" if signing else "Refer to a specialist",
+            "The harm from courses adds up.",
+        )
+
+
+class _IcsInCopd(PrescribingRule):
+    topic, heading = Topic.STABLE_COPD, "COPD"
+    drugs = frozenset({ICS})
+    citation = "GOLD 2026, in extracts"
+    population = "COPD."
+    criteria = (HAS_COPD,)
+
+
+class IcsAlone(_IcsInCopd):
+    id = "ics-alone"
+    name = title = "Inhaled steroid alone in COPD"
+    rank = 36  # the step says the same, and which inhaler to start
+    inputs = (*PrescribingRule.inputs, ASTHMA, ASTHMA_EVER, PREGNANT)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        holds, doubt = regimen.holds(lambda taken: ICS in taken and not taken & LONG_ACTING)
+        if not holds or any(facts[each].value for each in (ASTHMA, ASTHMA_EVER, PREGNANT)):
+            return None
+        finding = f"{names_of(regimen.having(ICS))} with no LABA or LAMA on record"
+        return Problem(OPTION, finding, "Add a long-acting bronchodilator", doubt=doubt)
+
+
+class IcsPneumonia(_IcsInCopd):
+    id = "ics-pneumonia"
+    name = title = "Pneumonia on an inhaled steroid"
+    rank = 10
+    inputs = (*PrescribingRule.inputs, PNEUMONIAS, PNEUMONIA_ADMISSIONS, ASTHMA, *KEEP_ICS_INPUTS)
+
+    def problem(self, facts: Facts, regimen: Regimen) -> Problem | None:
+        if not regimen.classes >= MAINTENANCE or facts[EOSINOPHILS].is_open or why_keep_ics(facts):
+            return None
+        # Past asthma may be among the diagnoses that could not be read.
+        if facts[ASTHMA_EVER].gap:
+            return None
+        if (count := least(facts[PNEUMONIAS])) >= 2:
+            finding = f"{count} pneumonias in 12 months on triple therapy"
+        elif least(facts[PNEUMONIA_ADMISSIONS]):
+            finding = "admitted with pneumonia in the last 12 months, on triple therapy"
+        else:
+            return None
+        reason = f"{eosinophils_in_words(facts[EOSINOPHILS])}, and no asthma on this chart."
+        return Problem(OPTION, finding, "Review the need for the inhaled steroid", reason)
+
+
+PATTERNS_OF_USE = (
+    SabaOveruse(at_least(12), WARNING, 5, "Review control and the preventer now"),
+    SabaOveruse(between(_MANY_CANISTERS, 11), OPTION, 6, "Review control and the preventer"),
+    SabaOnly(),
+    RepeatedSteroids(),
+    IcsAlone(),
+    IcsPneumonia(),
+)

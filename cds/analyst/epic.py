@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cds.scoring.rules import ORDER_SIGN
-from cds.scoring.topics import CHART_GAPS, PRESCRIBING
 from cds.service.bedside.links import LAUNCH_PATH, REDIRECT_PATH
 from cds.service.bedside.smart import default_scope
 from cds.service.hooks.wire import OVERRIDE_REASONS, OVERRIDE_SYSTEM, TOPIC_SYSTEM
 from cds.site import Site
+from cds.site.policy import topics_of
 
 _ORDER_SYSTEM = "urn:com.epic.cdshooks.action.code.system.preference-list-item"
 _CLASS_SYSTEM = "urn:oid:1.2.840.114350.1.72.1.7.7.10.696784.13260"
@@ -24,8 +24,8 @@ class Section(NamedTuple):
 def epic_sheet(site: Site) -> list[Section]:
     base, mappings = site.config.public_url or "https://YOUR-PUBLIC-URL", site.assessor.mappings
     service = f"{base}/cds-services/respiratory-patient-view"
-    topics = [*(rule.topic for rule in site.assessor.rules), PRESCRIBING, CHART_GAPS]
     signing = f"{base}/cds-services/respiratory-{ORDER_SIGN}"
+    prefetch, topics = site.prefetch_by_hook, topics_of(site.assessor.rules).values()
     return [
         Section(
             "Service",
@@ -47,7 +47,7 @@ def epic_sheet(site: Site) -> list[Section]:
             "Prefetch",
             "Type each key and query. One that is left out is fetched during the call. Print this "
             "sheet again after changing the mappings: a stale query would hide the new codes.",
-            {search.key: search.template for search in site.prefetch_by_hook["patient-view"]},
+            {search.key: search.template for search in prefetch["patient-view"]},
         ),
         Section(
             "Signing orders",
@@ -58,7 +58,7 @@ def epic_sheet(site: Site) -> list[Section]:
         Section(
             "Prefetch for signing orders",
             "Type these under the second service.",
-            {search.key: search.template for search in mappings.searches_by_hook[ORDER_SIGN]},
+            {search.key: search.template for search in prefetch[ORDER_SIGN]},
         ),
         Section(
             "Topic codes",

@@ -145,6 +145,19 @@ def test_the_epic_sheet_has_every_query_unbroken_with_the_sites_codes(cds, write
     assert all(search.template in plain for search in default_site().assessor.mappings.searches)
 
 
+@pytest.mark.parametrize("prefetch", ["full", "lean"])
+def test_the_epic_sheet_asks_for_the_same_prefetch_as_discovery(cds, start, prefetch):
+    service = start(prefetch=prefetch)
+    offered = {e["hook"]: e["prefetch"] for e in service.http.get("/cds-services").json["services"]}
+    sheet = json.loads(cds("setup", "epic", "--config", service.config, "--json").stdout)
+    for title, hook in (
+        ("Prefetch", "patient-view"),
+        ("Prefetch for signing orders", "order-sign"),
+    ):
+        del sheet[title]["note"]
+        assert sheet[title] == offered[hook]
+
+
 def test_sandbox_finds_airway_patients_and_only_reads(cds, fhir):
     charts = [copd_patient(250, 18), wheezy_child(patient_id="p2"), person(patient_id="p3")]
     charts[2].condition(coded(LOCAL, "13645005"))

@@ -30,7 +30,7 @@ _NO_CARDS = (
 
 @click.command("audit")
 @click.argument("card", required=False)
-@click.option("--patient", metavar="ID", help="List this patient's cards.")
+@options.patient_option(help="List this patient's cards.")
 @click.option("--user", metavar="TYPE/ID", help="List the cards made for this user.")
 @click.option("--hook-instance", metavar="UUID", help="List the cards of one call.")
 @click.option("--limit", type=click.IntRange(1, 10**9), default=20, show_default=True)
@@ -64,7 +64,7 @@ def command(
         found = store.audit.search(
             limit,
             id=card and card.casefold(),
-            patient=patient and patient.removeprefix("Patient/"),
+            patient=patient,
             user_id=user,
             hook_instance=hook_instance,
         )

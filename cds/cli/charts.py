@@ -40,7 +40,7 @@ def charts_from_server(
     from cds.fhir.fetch import ChartUnavailableError, Subject, assemble
 
     mappings = site.assessor.mappings
-    for patient_id in (each.removeprefix("Patient/") for each in patient_ids):
+    for patient_id in patient_ids:
         server = FhirServer(BaseUrl(base), token, SECONDS_A_PATIENT)
         try:
             pool = assemble(

@@ -30,7 +30,7 @@ _MOST_ROWS = 25
 @options.fhir_option
 @options.token_option
 @click.option("--sample", type=click.IntRange(1, 100_000), default=50, show_default=True)
-@click.option("--patient", "patients", metavar="ID", multiple=True, help="In place of a sample.")
+@options.patient_option("patients", multiple=True, help="In place of a sample.")
 @click.option("--overlay", type=Path, metavar="FILE", help="Save the proposed overlay, to review.")
 @options.at_option
 @options.config_option

@@ -16,7 +16,7 @@ from cds.wording import counted
 
 
 @click.command("erase")
-@click.option("--patient", metavar="ID", required=True, help="The patient's FHIR id.")
+@options.patient_option(required=True, help="The patient's FHIR id.")
 @options.client_option
 @options.server_option
 @click.option("--yes", is_flag=True, help="Do not ask first.")
@@ -25,7 +25,6 @@ def command(
     patient: str, client: str | None, server: str | None, yes: bool, config: Path | None
 ) -> None:
     """Remove a patient's cards, feedback, answers and open forms from the store, for good."""
-    patient = patient.strip().removeprefix("Patient/")
     if not patient or not patient.isprintable():
         raise InputError("--patient: give the patient's FHIR id")
     with opened_store(config) as store:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,11 @@ def base_url(text: str) -> BaseUrl:
     from cds.fhir.addresses import BaseUrl  # `cds calc` shares this module and must start quickly
 
     return BaseUrl(text)
+
+
+def patient_id(text: str) -> str:
+    """An id may be pasted as a reference."""
+    return text.strip().removeprefix("Patient/")
 
 
 def evaluation_time(text: str | None, site: Site, option: str = "--at") -> datetime:
@@ -67,6 +73,7 @@ fhir_option = click.option(
 token_option = click.option(
     "--token", envvar="CDS_FHIR_TOKEN", show_envvar=True, help="A bearer token for that server."
 )
+patient_option = partial(click.option, "--patient", type=patient_id, metavar="ID")
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 client_option = click.option(
     "--client",

@@ -17,7 +17,7 @@ from cds.store.feedback import OVERRIDE_LASTS, Override
 
 
 @click.command("overrides")
-@click.option("--patient", metavar="ID", help="Only this patient's.")
+@options.patient_option(help="Only this patient's.")
 @click.option("--user", metavar="TYPE/ID", help="Only this user's.")
 @click.option("--lift", metavar="CARD", help="End the override of the card with this uuid.")
 @options.config_option
@@ -30,7 +30,7 @@ def command(
         found = store.feedback.in_force(
             0 if lift else time(),
             card_id=lift and lift.casefold(),
-            patient=patient and patient.removeprefix("Patient/"),
+            patient=patient,
             user_id=user,
         )
         if lift is not None:

@@ -23,7 +23,7 @@ from cds.site import load_site
 @click.command("sandbox", epilog="\b\n" + "\n".join(f"{k}: {v}" for k, v in SANDBOXES.items()))
 @click.argument("server")
 @click.option("--limit", type=click.IntRange(1, 200), default=5, show_default=True)
-@click.option("--patient", "patients", metavar="ID", multiple=True, help="Skip the search.")
+@options.patient_option("patients", multiple=True, help="Skip the search.")
 @click.option("--upload", is_flag=True, help="First write the demo patients to the server.")
 @options.token_option
 @options.at_option

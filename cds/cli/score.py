@@ -23,7 +23,7 @@ from cds.site import load_site
 @options.paths_argument
 @options.fhir_option
 @options.token_option
-@click.option("--patient", "patients", metavar="ID", multiple=True, help="Whom to score.")
+@options.patient_option("patients", multiple=True, help="Whom to score.")
 @options.at_option
 @options.config_option
 @options.client_option
@@ -57,8 +57,7 @@ def command(
         if fhir
         else charts_from_files(paths, patients)
     )
-    ids = [each.removeprefix("Patient/") for each in patients]
-    answers = options.stored_answers(config, site, client, server or fhir, ids)
+    answers = options.stored_answers(config, site, client, server or fhir, patients)
     for chart in charts:
         if kept := answers.get(chart.patient_id):
             add_kept_answers(chart.pool, kept, when.timestamp())

@@ -73,6 +73,14 @@ def test_the_demo_patients_score_from_files_as_through_the_service(cds):
     assert (scored, compared > 30) == ({}, True)
 
 
+@pytest.mark.parametrize("patient", ["p1", "Patient/p1"])
+def test_a_patient_in_a_file_is_chosen_by_id_or_by_reference(cds, write, patient):
+    files = [write(f"{id}.json", copd_patient(patient_id=id).bundle()) for id in ("p1", "p2")]
+    assert (
+        json.loads(cds("score", *files, "--patient", patient, "--json").stdout)["patient"] == "p1"
+    )
+
+
 def test_score_reads_a_server_with_a_token(cds, fhir, write):
     chart = copd_patient(250, 18)
     fhir.resources = chart.resources

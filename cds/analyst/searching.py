@@ -67,18 +67,20 @@ def _patients_with(concept: str, server: FhirServer, mappings: Mappings) -> Iter
                     yield patient_id
 
 
-def all_observations(server: FhirServer, chart: PatientData) -> bool:
-    """Add the Observations whose codes we do not know to ask for. False if some may be left."""
+def add_observations(server: FhirServer, chart: PatientData) -> bool:
+    """Add those whose codes we do not know to ask for. False if the server would list none."""
+    search = f"Observation?patient={quote(chart.patient_id)}&_count=200"
 
-    def fetch(more: str) -> bool:
+    def fetch(query: str) -> bool:
         try:
-            for page in server.pages(
-                f"Observation?patient={quote(chart.patient_id)}&_count=200{more}"
-            ):
+            for page in server.pages(query):
                 chart.pool.add(page)
         except FhirError:
             return False
         return True
 
+    if fetch(search):
+        return True
     # Epic refuses a search that has neither a code nor a category.
-    return fetch("") or sum(fetch(f"&category={each}") for each in _CATEGORIES) > 0
+    fetched = [fetch(f"{search}&category={each}") for each in _CATEGORIES]
+    return any(fetched)

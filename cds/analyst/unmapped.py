@@ -9,6 +9,7 @@ from functools import partial
 from statistics import median
 
 from msgspec import Raw, Struct
+from msgspec.structs import asdict, replace
 
 from cds.analyst.guesses import Guesser
 from cds.chart.amounts import Amount
@@ -35,8 +36,6 @@ from cds.scoring.inputs import split_number
 CODE, CLASS, UNIT, SYSTEM, TEXT = "code", "encounter class", "unit", "code system", "text only"
 DRUG = "drug"
 AND = " + "  # between the classes that are proposed for a combination
-
-
 _LONGEST_USUAL_STAY = 21  # days
 
 
@@ -54,14 +53,17 @@ class Unmapped(Struct):
         return "|".join(filter(None, (self.system, self.code)))
 
     def to_json(self) -> Json:
-        return without_empty(**{name: getattr(self, name) for name in self.__struct_fields__})
+        return without_empty(**asdict(self))
+
+
+_Verdict = Unmapped | frozenset[str]  # a code's concepts; none if it is of no interest
 
 
 class Survey:
     def __init__(self, mappings: Mappings) -> None:
         self._mappings, self._guesser = mappings, Guesser(mappings)
         self._found: dict[tuple[str, str, str], Unmapped] = {}
-        self._seen: dict[tuple[str, bytes], Unmapped | frozenset[str] | None] = {}
+        self._seen: dict[tuple[str, bytes], _Verdict] = {}
         self._days: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         self._local_codes: defaultdict[str, list[str]] = defaultdict(list)
 
@@ -101,14 +103,11 @@ class Survey:
         # A course of outpatient care is long too, so length decides only where nothing is said.
         stay_like = all(1 <= each <= _LONGEST_USUAL_STAY for each in days)
         likely = unmapped.likely if unmapped.proposal else stay_like and not unmapped.about
-        return Unmapped(
-            CLASS, unmapped.system, unmapped.code, about, proposal, likely, unmapped.count
-        )
+        return replace(unmapped, about=about, proposal=proposal, likely=likely)
 
-    def _count(self, unmapped: Unmapped) -> Unmapped:
-        known = self._found.setdefault((unmapped.kind, unmapped.system, unmapped.code), unmapped)
-        known.count += 1
-        return known
+    def _count(self, unmapped: Unmapped) -> None:
+        key = unmapped.kind, unmapped.system, unmapped.code
+        self._found.setdefault(key, unmapped).count += 1
 
     def _observation(self, observation: Resource, chart: Chart) -> None:
         parts = (observation.component and decode_resources(observation.component)) or ()
@@ -163,18 +162,15 @@ class Survey:
             fields.meanings.encounter_class[bytes(resource.class_)],
             *fields.coded_list[bytes(resource.type)],
         ]
-        if coding.code is None or any(
-            c.startswith("encounter_") for each in coded for c in each.concepts
-        ):
+        is_mapped = any(name.startswith("encounter_") for each in coded for name in each.concepts)
+        if is_mapped or coding.code is None:
             return
         system, code = coding.system or "", str(coding.code)
         types = " ".join(each.text or "" for each in read_concepts(resource.type))
         guess = self._guesser.concept("class", coding.display or code)
-        guess = guess or self._guesser.concept("class", types)
+        proposal, likely = guess or self._guesser.concept("class", types) or (None, False)
         self._count(
-            Unmapped(
-                CLASS, system, code, coding.display or types.strip(), *(guess or (None, False))
-            )
+            Unmapped(CLASS, system, code, coding.display or types.strip(), proposal, likely)
         )
         start, end = fields.period(resource.period)
         if start and end:
@@ -186,40 +182,36 @@ class Survey:
             self._seen[use, raw] = self._judge(use, read_concept(Raw(raw)), unit)
         return self._note(self._seen[use, raw])
 
-    def _note(self, verdict: Unmapped | frozenset[str] | None) -> frozenset[str]:
-        if isinstance(verdict, Unmapped):
-            self._count(verdict)
-            return frozenset(filter(None, [verdict.proposal if verdict.likely else None]))
-        return verdict or frozenset()
+    def _note(self, verdict: _Verdict) -> frozenset[str]:
+        if not isinstance(verdict, Unmapped):
+            return verdict
+        self._count(verdict)
+        return frozenset([verdict.proposal] if verdict.proposal and verdict.likely else [])
 
-    def _judge(
-        self, use: str, given: CodeableConcept, unit: str
-    ) -> Unmapped | frozenset[str] | None:
+    def _judge(self, use: str, given: CodeableConcept, unit: str) -> _Verdict:
         coded = self._mappings.terms.read(given.coding)
         if coded.concepts:
             return coded.concepts
         codings = [each for each in given.coding or () if each.code is not None]
         aliases = self._mappings.vocabulary.aliases
-        local = [each for each in codings if each.system not in aliases]
-        for each in () if coded.understood else local:
+        local = [] if coded.understood else [e for e in codings if e.system not in aliases]
+        for each in local:
             self._local_codes[each.system or ""].append(str(each.code))
-        first = next(iter(codings if not local or coded.understood else local), None)
-        texts = list(filter(None, (first and first.display, given.text)))
+        first = next(iter(local or codings), None)
+        texts = [str(each) for each in (first and first.display, given.text) if each]
         names = texts or [str(first.code) if first else ""]
-        guess = next(filter(None, (self._guesser.concept(use, str(each)) for each in names)), None)
-        text = " / ".join(dict.fromkeys(map(str, texts)))
+        guess = next(filter(None, (self._guesser.concept(use, each) for each in names)), None)
+        text = " / ".join(dict.fromkeys(texts))
         if first is None:
-            return (
-                Unmapped(TEXT, "", str(text)[:80], "has no code, so it cannot be mapped")
-                if guess
-                else None
-            )
+            uncoded = Unmapped(TEXT, "", text[:80], "has no code, so it cannot be mapped")
+            return uncoded if guess else frozenset()
         system, code = first.system or "", str(first.code)
-        about = f"{text} ({unit})" if unit else str(text)
+        about = f"{text} ({unit})" if unit else text
         if guess:
+            concept, fits_every_word = guess
             # A standard code that we do not list is more often a look-alike than an omission.
-            likely = guess[1] and not coded.understood and self._unit_fits(unit, guess[0])
-            return Unmapped(CODE, system, code, about, guess[0], likely)
+            likely = fits_every_word and not coded.understood and self._unit_fits(unit, concept)
+            return Unmapped(CODE, system, code, about, concept, likely)
         # With no display, only its unit can tell that a local measurement may be one of ours.
         nameless = use == "Observation" and unit and not text and not coded.understood
-        return Unmapped(CODE, system, code, about.strip()) if nameless else None
+        return Unmapped(CODE, system, code, about.strip()) if nameless else frozenset()

@@ -9,8 +9,8 @@ import click
 
 from cds.analyst.coverage import Coverage
 from cds.analyst.proposal import overlay_text
-from cds.analyst.searching import all_observations, sample_patients
-from cds.analyst.unmapped import Survey
+from cds.analyst.searching import add_observations, sample_patients
+from cds.analyst.unmapped import Survey, Unmapped
 from cds.chart.files.grouping import PatientData
 from cds.cli import options
 from cds.cli.charts import SECONDS_A_PATIENT, charts_from_files, charts_from_server
@@ -67,17 +67,18 @@ def command(
     for chart in with_progress(charts, "Patients", total):
         evidence = assessor.gather(chart.patient_id, chart.pool, when, chart.visit_id)
         coverage.add(assessor.assess(evidence), evidence)
-        if fhir and not all_observations(FhirServer(fhir, token, SECONDS_A_PATIENT), chart):
+        if fhir and not add_observations(FhirServer(fhir, token, SECONDS_A_PATIENT), chart):
             warn(
                 "A patient's Observations could not all be listed; some local codes may be missed."
             )
         survey.add(evidence.chart)
-    proposed = overlay_text(survey.unmapped())
+    unmapped = survey.unmapped()
+    proposed = overlay_text(unmapped)
     if as_json:
-        unmapped = [each.to_json() for each in survey.unmapped()]
-        print_json(coverage.to_json() | {"unmapped": unmapped, "overlay": proposed})
+        listed = [each.to_json() for each in unmapped]
+        print_json(coverage.to_json() | {"unmapped": listed, "overlay": proposed})
     else:
-        _print_report(coverage, survey, "" if overlay else proposed)
+        _print_report(coverage, unmapped, "" if overlay else proposed)
     if overlay:
         _save(proposed, overlay)
 
@@ -100,7 +101,7 @@ def _save(proposed: str, path: Path) -> None:
     warn(f"Wrote {path}. Review every line, then use it with --config.")
 
 
-def _print_report(coverage: Coverage, survey: Survey, proposed: str) -> None:
+def _print_report(coverage: Coverage, unmapped: list[Unmapped], proposed: str) -> None:
     heading(counted(coverage.patients, "patient"))
     rows = [("instrument", "applies", "settled", "most often blocked by")]
     for name, tally in coverage.tallies.items():
@@ -112,7 +113,7 @@ def _print_report(coverage: Coverage, survey: Survey, proposed: str) -> None:
         table((counted(count, "patient"), cause) for cause, count in causes.items())
     if coverage.incomplete:
         paragraph(f"Part of the chart could not be read for {coverage.incomplete} of them.")
-    if not (unmapped := survey.unmapped()):
+    if not unmapped:
         click.echo("\nNothing that looks relevant is unmapped.")
         return
     heading("\nNot mapped, and may be relevant")

@@ -6,6 +6,7 @@ import click
 
 from cds.cli.options import json_option
 from cds.cli.output import heading, paragraph, print_json, table
+from cds.jsondata import Json
 from cds.registry import all_rules, find_rule
 from cds.scoring import Rule
 from cds.scoring.description import describe
@@ -40,11 +41,7 @@ def _print_one(rule: Rule) -> None:
     if outcome := about.get("outcome"):
         paragraph(f"Outcome: {outcome}.")
     heading("\nInputs")
-    table(
-        (each["id"], "; ".join(filter(None, [each["accepts"], each.get("points"), need])))
-        for each in about.get("inputs", ())
-        for need in ["required" if each.get("required") else None]
-    )
+    table(map(_input_row, about.get("inputs", ())))
     if rule.settings:
         heading("\nSettings")
         table((each.id, f"{each.accepts}; default {each.default}") for each in rule.settings)
@@ -54,3 +51,8 @@ def _print_one(rule: Rule) -> None:
     heading("\nEvidence")
     for text in filter(None, [rule.citation, rule.url, rule.limits, rule.caveat]):
         paragraph(text, "  ")
+
+
+def _input_row(about: Json) -> tuple[str, str]:
+    parts = about["accepts"], about.get("points"), "required" if about.get("required") else None
+    return about["id"], "; ".join(filter(None, parts))

@@ -11,7 +11,7 @@ from msgspec.json import encode
 
 from cds.text import printable
 
-_WIDEST = 100
+_NARROWEST, _WIDEST = 30, 100
 
 
 def width() -> int:
@@ -32,11 +32,15 @@ def warn(text: str) -> None:
 
 def paragraph(text: str, first: str = "") -> None:
     """Wrapped text, which hangs from `first`."""
-    hang = " " * len(first)
-    room = max(width(), len(first) + 30)
-    options = {"break_long_words": False, "break_on_hyphens": False}
-    wrapped = fill(text or "\0", room, initial_indent=first, subsequent_indent=hang, **options)  # type: ignore[arg-type]
-    click.echo(printable(wrapped.rstrip("\0 ")))
+    wrapped = fill(
+        text,
+        max(width(), len(first) + _NARROWEST),
+        initial_indent=first,
+        subsequent_indent=" " * len(first),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    click.echo(printable(wrapped or first.rstrip()))
 
 
 def table(rows: Iterable[Sequence[str]], indent: str = "  ") -> None:
@@ -44,6 +48,5 @@ def table(rows: Iterable[Sequence[str]], indent: str = "  ") -> None:
     rows = list(rows)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for *cells, last in rows:
-        paragraph(
-            last, indent + "".join(f"{c:<{w}}  " for c, w in zip(cells, widths, strict=False))
-        )
+        padded = (cell.ljust(room + 2) for cell, room in zip(cells, widths, strict=False))
+        paragraph(last, indent + "".join(padded))

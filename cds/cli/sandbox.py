@@ -17,6 +17,7 @@ from cds.errors import InputError, unknown_name
 from cds.fhir.addresses import BaseUrl
 from cds.fhir.authorities import check_authorities
 from cds.fhir.client import FhirError, FhirServer
+from cds.jsondata import without_empty
 from cds.site import load_site
 
 
@@ -57,13 +58,13 @@ def command(
         raise InputError(f"{base}: {error}{hint}") from None
     if not found:
         warn(f"{base} has no patient with asthma, COPD or wheeze. --upload adds the demo patients.")
+    access = without_empty(
+        fhirServer=str(base), fhirAuthorization=token and {"access_token": token}
+    )
     service, refused = LocalService(when, config, base), 0
     for patient_id in found:
-        call = hook_call(patient_id) | {"fhirServer": str(base)}
         try:
-            cards = service.cards(
-                call | ({"fhirAuthorization": {"access_token": token}} if token else {})
-            )
+            cards = service.cards(hook_call(patient_id) | access)
         except InputError as error:
             refused += 1
             warn(f"Patient {patient_id}: {error}")

@@ -15,7 +15,7 @@ from cds.cli.charts import charts_from_files, charts_from_server
 from cds.cli.output import heading, paragraph, print_json, table
 from cds.explain import explain, reasons_outside
 from cds.form.kept import add_kept_answers
-from cds.jsondata import Json
+from cds.jsondata import Json, without_empty
 from cds.site import load_site
 
 
@@ -65,15 +65,13 @@ def command(
             chart.patient_id, chart.pool, when, chart.visit_id, explain=explained, live=not at
         )
         result = assessor.assess(evidence)
+        explanation = explain(result, evidence, assessor.rules) if explained else None
         if as_json:
-            print_json(
-                result.to_json()
-                | ({"explanation": explain(result, evidence, assessor.rules)} if explained else {})
-            )
+            print_json(result.to_json() | without_empty(explanation=explanation))
             continue
         _print_result(result)
-        if explained:
-            _print_explanation(explain(result, evidence, assessor.rules))
+        if explanation:
+            _print_explanation(explanation)
         click.echo()
 
 

@@ -73,7 +73,9 @@ def silence_notice(config: Config, rules: Collection[Rule]) -> str:
     which = "every topic" if config.silent is True else listing(config.silent)
     notice = f"Silent for {which}: cards are recorded and not sent."
     grave = {PRESCRIBING.id, *(rule.topic.id for rule in rules if _could_be_critical(rule))}
-    return notice + " That includes CRITICAL cards." * any(map(config.is_silent, grave))
+    return (
+        f"{notice} That includes CRITICAL cards." if any(map(config.is_silent, grave)) else notice
+    )
 
 
 def _could_be_critical(rule: Rule) -> bool:

@@ -1,12 +1,14 @@
-"""Starts an export, of as many of the types as the server will give."""
+"""Starts an export, of as many of the types as the server will give.
+
+Only the first kick-off that is accepted may be sent, since some servers allow one export a day.
+So the requests run from the most types to the fewest.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Collection, Iterator, Sequence
 
 from cds.errors import InputError
-from cds.fhir.bulk.narrowing import as_told, guesses
 from cds.fhir.bulk.state import State
 from cds.fhir.bulk.transport import BROKEN, ExportError, Transport, absolute
 from cds.fhir.client import FHIR_JSON
@@ -14,6 +16,8 @@ from cds.fhir.client import FHIR_JSON
 _MAY_BE_FOR_A_TYPE = (400, 403, 422)
 # These are taken to be about a type only when they name one.
 _SELDOM_FOR_A_TYPE = (401, 404, 501)
+# An export without these would be of no use, so they are never dropped on a guess.
+_NEEDED = frozenset({"Patient", "Condition", "Encounter"})
 
 
 def kick_off(transport: Transport, operation: str, types: Sequence[str]) -> State:
@@ -25,10 +29,10 @@ def kick_off(transport: Transport, operation: str, types: Sequence[str]) -> Stat
         except ExportError as error:
             if error.status not in (*_MAY_BE_FOR_A_TYPE, *_SELDOM_FOR_A_TYPE):
                 raise
-            if fewer := as_told(types, error.words):
+            if fewer := _as_told(types, error.words):
                 untried = None
             elif error.status in _MAY_BE_FOR_A_TYPE and not error.transient:
-                untried = untried or guesses(types, partial(_is_closed, transport))
+                untried = untried or _guesses(transport, types)
                 fewer = next(untried, None)
             if not fewer:
                 raise InputError(f"{error}; {_advice(error)}") from None
@@ -43,8 +47,32 @@ def _start(transport: Transport, url: str) -> State:
         return State(url, absolute(response.url, response.headers["Content-Location"]))
 
 
+def _as_told(types: Sequence[str], words: Collection[str]) -> list[str] | None:
+    """Fewer types, if the words of the refusal name some."""
+    named = {kind for kind in types if kind in words} - {"Patient"}
+    # One that names all of those is listing what it has, or quoting the request.
+    lists_its_own = named | {"Patient"} >= _NEEDED
+    fewer = [kind for kind in types if kind == "Patient" or (kind in named) == lists_its_own]
+    return fewer if len(fewer) < len(types) else None
+
+
+def _guesses(transport: Transport, types: Sequence[str]) -> Iterator[list[str]]:
+    """Ever fewer types, for a refusal that names none."""
+    if not _is_closed(transport, "Patient"):  # a server may offer exports and no searches
+        searchable = [k for k in types if k == "Patient" or not _is_closed(transport, k)]
+        if len(searchable) < len(types):
+            yield (types := searchable)
+    spare = [kind for kind in reversed(types) if kind not in _NEEDED]
+    each_alone = [[kind] for kind in spare]
+    # The last is the likeliest: Medication lies outside the patient compartment.
+    with_the_last = [[spare[0], kind] for kind in spare[1:]]
+    ever_more = [spare[:count] for count in range(3, len(spare) + 1)]
+    for dropped in (*each_alone, *with_the_last, *ever_more):
+        yield [kind for kind in types if kind not in dropped]
+
+
 def _is_closed(transport: Transport, kind: str) -> bool:
-    """By a search that matches nothing."""
+    """Whether a type cannot be searched, by a search that matches nothing."""
     url = f"{transport.base}/{kind}?_id=airway-cds-none&_count=1"
     try:
         with transport.send("GET", url, {"Accept": FHIR_JSON}, with_token=True) as response:

@@ -27,41 +27,27 @@ _NEGATIONS = frozenset({"no", "not", "never"})
 
 
 def write_detail(conclusion: Conclusion, result: Result) -> str:
-    listed = [each for each in conclusion.unscored if each.is_listed]
-    listed = [each for each in listed if not _is_said_already(each, conclusion)]
+    listed = [e for e in conclusion.unscored if e.is_listed and not _is_said_already(e, conclusion)]
     care_gaps = [each for each in listed if _is_care_gap(each)][:_MOST_CARE_GAPS]
-    hidden = [rule.name for rule in result.hidden_by_gaps if not conclusion.advice]
-    already = list(map(markdown, conclusion.already_ordered))
-    failed = [each.rule.name for each in result.failures]
-    a_score_leads = bool(conclusion.advice) and isinstance(conclusion.advice[0], Score)
     advised = [ln for e in listed if not _is_care_gap(e) for ln in _advice_lines(e, conclusion)]
     scored, values = list(_score_lines(conclusion)), Line(Need.IMPORTANT, _values(conclusion))
+    a_score_leads = _leading_score(conclusion) is not None
+    has_an_action = (listed and not a_score_leads) or _is_decided(conclusion)
     # What bears on the summary comes first.
-    opening = [*scored[:1], values, *advised] if a_score_leads else [*advised, values, *scored[:1]]
-    lines = [
-        *opening,
-        *scored[1:],
-        *(Line(Need.IMPORTANT, each) for each in conclusion.disagreements[:1]),
-        Line(
-            Need.USEFUL
-            if (listed and not a_score_leads) or _is_decided(conclusion)
-            else Need.IMPORTANT,
-            _missing(conclusion),
-        ),
-        Line(Need.IMPORTANT, f"Already ordered: {listing(already)}." if already else None),
-        *(line for each in care_gaps for line in _advice_lines(each, conclusion)),
-        Line(Need.ESSENTIAL, _unread(result.gaps)),
-        Line(
-            Need.ESSENTIAL,
-            f"**Not checked:** {listing(failed)} (the rule failed)." if failed else None,
-        ),
-        Line(
-            Need.IMPORTANT,
-            f"So it is not known whether {listing(hidden, 'or')} applies." if hidden else None,
-        ),
-        Line(Need.ESSENTIAL, conclusion.closing),
-    ]
+    lines = [*scored[:1], values, *advised] if a_score_leads else [*advised, values, *scored[:1]]
+    lines += scored[1:]
+    lines += (Line(Need.IMPORTANT, each) for each in conclusion.disagreements[:1])
+    lines.append(Line(Need.USEFUL if has_an_action else Need.IMPORTANT, _missing(conclusion)))
+    if ordered := conclusion.already_ordered:
+        lines.append(Line(Need.IMPORTANT, f"Already ordered: {listing(map(markdown, ordered))}."))
+    lines += (line for each in care_gaps for line in _advice_lines(each, conclusion))
+    lines += _unchecked_lines(conclusion, result)
+    lines.append(Line(Need.ESSENTIAL, conclusion.closing))
     return within_limits(lines) or conclusion.summary
+
+
+def _leading_score(conclusion: Conclusion) -> Score | None:
+    return next((each for each in conclusion.advice[:1] if isinstance(each, Score)), None)
 
 
 def _is_said_already(advice: Advice, conclusion: Conclusion) -> bool:
@@ -88,13 +74,11 @@ def _advice_lines(advice: Advice, conclusion: Conclusion) -> Iterator[Line]:
         yield Line(Need.ESSENTIAL, "\n".join(lines))
         yield Line(Need.ESSENTIAL, markdown(advice.instruction))
         return
-    instruction = advice.instruction.removeprefix(f"{advice.action}.").strip()
-    if _is_local(advice):
-        instruction = ""
-        if advice is conclusion.advice[0]:
-            yield _local_lead(advice)
+    instruction = "" if _is_local(advice) else beyond_the_action(advice)
     caveat = f" ({advice.rule.caveat})" if advice.rule.caveat and not _is_care_gap(advice) else ""
     if advice is conclusion.advice[0]:
+        if _is_local(advice):
+            yield _local_lead(advice)
         # The summary has its finding and its action.
         yield Line(Need.IMPORTANT, markdown(f"{instruction}{caveat}".strip()))
         return
@@ -109,6 +93,11 @@ def _advice_lines(advice: Advice, conclusion: Conclusion) -> Iterator[Line]:
     yield Line(Need.ESSENTIAL if is_critical else Need.IMPORTANT, said + markdown(caveat))
     if not _is_care_gap(advice):
         yield Line(Need.USEFUL, markdown(instruction))
+
+
+def beyond_the_action(advice: Advice) -> str:
+    """Its instruction, which may open by repeating the action."""
+    return advice.instruction.removeprefix(f"{advice.action}.").strip()
 
 
 def _is_local(advice: Advice) -> bool:
@@ -158,12 +147,10 @@ def _score_lines(conclusion: Conclusion) -> Iterator[Line]:
             need = Need.IMPORTANT if is_first or is_main_risk or worries else Need.USEFUL
         caveat = rule.caveat.rstrip(".") if rule.brief_caveat is None else rule.brief_caveat
         figure = f"**{score.headline}.** {risk}".rstrip()
-        if caveat and (risk or is_first):
-            figure = (
-                f"{figure.removesuffix('.')} ({caveat})."
-                if risk
-                else f"{figure} ({capital(caveat)}.)"
-            )
+        if caveat and risk:
+            figure = f"{figure.removesuffix('.')} ({caveat})."
+        elif caveat and is_first:
+            figure = f"{figure} ({capital(caveat)}.)"
         if leads:
             yield Line(need, figure if risk or caveat else None)  # the summary has the rest
             if _is_local(score):
@@ -172,26 +159,20 @@ def _score_lines(conclusion: Conclusion) -> Iterator[Line]:
                 yield Line(Need.IMPORTANT, markdown(_beyond(score.instruction, conclusion.summary)))
             yield from (Line(Need.USEFUL, each) for each in score.remarks)
         else:
-            adds = (
-                is_first or score.urgency > Urgency.ROUTINE
-            ) and score.action not in conclusion.summary
-            is_covered = conclusion.may_reassure and score.urgency is Urgency.ROUTINE
-            action = markdown(_action(score))
-            yield Line(need, f"{figure} {action}." if adds and not is_covered else figure)
+            is_routine = score.urgency is Urgency.ROUTINE
+            matters = not is_routine or (is_first and not conclusion.may_reassure)
+            if matters and score.action not in conclusion.summary:
+                figure = f"{figure} {markdown(_action(score))}."
+            yield Line(need, figure)
 
 
 def _values(conclusion: Conclusion) -> str | None:
     """The vital signs, or what the leading score rests on. Other advice names its own values."""
-    lead = next((e for e in conclusion.unscored if isinstance(e, Safety) and e.facts), None)
-    leading = conclusion.advice[:1] if conclusion.advice[:1] == conclusion.scores[:1] else []
-    facts = {
-        of: fact
-        for advice in (leading if leading and leading[0].facts else [lead] if lead else [])
-        for of, fact in advice.facts.items()
-        if _is_worth_naming(of, fact)
-    }
+    safeties = (each for each in conclusion.advice if isinstance(each, Safety))
+    facts = next((e.facts for e in (_leading_score(conclusion), *safeties) if e and e.facts), {})
+    named = [(of, fact) for of, fact in facts.items() if _is_worth_naming(of, fact)]
     by_time = defaultdict(list)
-    for of, fact in list(facts.items())[: None if conclusion.alerts else _MOST_VALUES]:
+    for of, fact in named if conclusion.alerts else named[:_MOST_VALUES]:
         when = fact.date if fact.minutes_ago is None else ago(fact.minutes_ago)
         by_time[when].append(_value(of, fact))
     groups = ("; ".join(own) + (f" ({when})" if when else "") for when, own in by_time.items())
@@ -226,7 +207,17 @@ def _missing(conclusion: Conclusion) -> str | None:
     return f"Missing: {markdown('; '.join(labels))}."
 
 
-def _unread(gaps: Sequence[Gap]) -> str | None:
+def _unchecked_lines(conclusion: Conclusion, result: Result) -> Iterator[Line]:
+    if result.gaps:
+        yield Line(Need.ESSENTIAL, _unread(result.gaps))
+    if failed := [each.rule.name for each in result.failures]:
+        yield Line(Need.ESSENTIAL, f"**Not checked:** {listing(failed)} (the rule failed).")
+    if result.hidden_by_gaps and not conclusion.advice:
+        hidden = listing((rule.name for rule in result.hidden_by_gaps), "or")
+        yield Line(Need.IMPORTANT, f"So it is not known whether {hidden} applies.")
+
+
+def _unread(gaps: Sequence[Gap]) -> str:
     by_reason = defaultdict(list)
     distinct = list(dict.fromkeys((gap.why, gap.what) for gap in gaps))
     for why, what in distinct[:_MOST_UNREAD]:
@@ -237,7 +228,7 @@ def _unread(gaps: Sequence[Gap]) -> str | None:
         for why, parts in by_reason.items()
     ]
     more = f"; and {len(distinct) - _MOST_UNREAD} more" if distinct[_MOST_UNREAD:] else ""
-    return f"**Could not be read:** {markdown('; '.join(named))}{more}." if gaps else None
+    return f"**Could not be read:** {markdown('; '.join(named))}{more}."
 
 
 def fact_text(of: Input, fact: Fact) -> str:

@@ -44,8 +44,10 @@ def units_for(of: Input, units: Units) -> list[str]:
 
 
 def answer_in(fact: Fact | None) -> Answer | None:
-    if fact is None or fact.unable:
-        return UNABLE if fact else None
+    if fact is None:
+        return None
+    if fact.unable:
+        return UNABLE
     return fact.value if isinstance(fact.value, bool | str | float | int) else None
 
 
@@ -64,12 +66,15 @@ def is_unusual(of: Input, answer: Answer | None) -> bool:
 
 def as_typed(of: Input, answer: Answer | None, units: Units) -> dict[str, str]:
     """The form's fields as they would be for an earlier answer."""
-    if answer is None or not isinstance(of, Number):
-        return {} if answer is None else {of.id: token_of(answer)}
+    if answer is None:
+        return {}
+    if not isinstance(of, Number):
+        return {of.id: token_of(answer)}
     if isinstance(answer, str):
         return {f"{of.id}.{answer}": "on"}
     text, unit = _in_the_unit_given(of, answer, units)
     return {
+        # 1.234 would be questioned as a possible 1,234 when it is sent back, and 1.2340 is not.
         of.id: f"{text}0" if _MAY_BE_THOUSANDS.match(text) else text,
         f"{of.id}.unit": unit,
         f"{of.id}.{CONFIRMED}": token_of(answer),

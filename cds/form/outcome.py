@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from cds.advice.acute.safety import Safety
-from cds.cards.detail import fact_text
+from cds.cards.detail import beyond_the_action, fact_text
 from cds.decision import Conclusion
 from cds.form.question import Question
 from cds.form.worksheet import Worksheet
@@ -17,15 +17,16 @@ def progress(sheet: Worksheet) -> tuple[bool, str]:
     """Whether the leading instrument is settled, and a sentence on what is left."""
     conclusion, scores = sheet.conclusion, sheet.conclusion.scores
     unanswered = [each for each in sheet.questions if each.answer is None and each.asked]
-    if isinstance(conclusion.advice[0] if conclusion.alerts else None, Safety):
+    if conclusion.alerts and isinstance(conclusion.advice[0], Safety):
         return False, "Act on the finding first. Enter new readings as you take them."
     if contradiction := _contradiction(sheet):
         return False, f"{contradiction}."
     left = sum(question.needed for question in unanswered)
-    if scores[0].assessment.status is not Status.SETTLED if scores else left:
-        if not left:
-            return False, "No question is left that could settle it. The range stands."
+    is_settled = scores[0].assessment.status is Status.SETTLED if scores else not left
+    if not is_settled and left:
         return False, f"Not settled yet. {counted(left, 'question')} could change the answer."
+    if not is_settled:
+        return False, "No question is left that could settle it. The range stands."
     if any(question.for_safety for question in unanswered):
         settled = "The band is settled, but the" if scores else "The"
         return conclusion.may_reassure, f"{settled} questions on safety could still reveal danger."
@@ -37,10 +38,8 @@ def progress(sheet: Worksheet) -> tuple[bool, str]:
             f"{scores[0].rule.name} is settled. You can skip the rest, or go on to settle "
             f"{listing(open_ones)}."
         )
-    return (
-        True,
-        "The band is settled. You can skip the rest." if unanswered else "The band is settled.",
-    )
+    skip = " You can skip the rest." if unanswered else ""
+    return True, f"The band is settled.{skip}"
 
 
 def _contradiction(sheet: Worksheet) -> str | None:
@@ -55,7 +54,7 @@ def _contradiction(sheet: Worksheet) -> str | None:
 
 def what_to_do(conclusion: Conclusion) -> list[str]:
     """All that the card advises, in full."""
-    steps = [] if conclusion.alerts else [f"{conclusion.action}."] * bool(conclusion.action)
+    steps = [f"{conclusion.action}."] if conclusion.action and not conclusion.alerts else []
     for advice in (*conclusion.unscored, *conclusion.shown_scores):
         is_lead = advice is conclusion.advice[0]
         if isinstance(advice, Score):
@@ -63,10 +62,11 @@ def what_to_do(conclusion: Conclusion) -> list[str]:
             own = advice.instructions if is_wanted else []
         elif isinstance(advice, Safety):
             own = advice.instructions
-        else:
-            rest = advice.instruction.removeprefix(f"{advice.action}.").strip()
+        elif advice.action:
             said = "" if is_lead else f"{capital(advice.finding)}. "
-            own = [f"{said}{advice.action}. {rest}".rstrip()] if advice.action else []
+            own = [f"{said}{advice.action}. {beyond_the_action(advice)}".rstrip()]
+        else:
+            continue
         steps = own if is_lead and own else [*steps, *own]
     if conclusion.suggestions:
         steps.append(f"To order: {listing(each.name for each in conclusion.suggestions)}.")

@@ -55,10 +55,9 @@ class Question(Struct, kw_only=True):
 
     def read(self, typed: Mapping[str, str], units: Units) -> None:
         """A field that is absent, or as it was shown, follows whatever has been saved."""
-        of, standing = self.input, self._standing
-        at_first = answer_behind(self.fact)
-        shown = typed.get(f"{of.id}.{SHOWN}", token_of(answer_in(at_first)))
-        if is_posted := any(name in typed for name in (of.id, *self._boxes)):
+        of = self.input
+        if any(name in typed for name in (of.id, f"{of.id}.{DONT_KNOW}", f"{of.id}.{UNABLE}")):
+            shown = typed.get(f"{of.id}.{SHOWN}", token_of(answer_in(answer_behind(self.fact))))
             self.fields = {k: v for k, v in typed.items() if k.partition(".")[0] == of.id}
             self.fields[f"{of.id}.{SHOWN}"] = shown
             try:
@@ -69,20 +68,23 @@ class Question(Struct, kw_only=True):
             if self._is_a_change(answer, shown):
                 self._take(answer)
                 return
-            is_posted = token_of(answer) != token_of(standing)
-        self.overtaken = is_posted and shown != token_of(standing)
-        self.answer = standing
-        self.unusual = token_of(standing) if is_unusual(of, standing) else ""
+            self.overtaken = token_of(self._last_saved) not in (token_of(answer), shown)
+        self._show_last_saved(units)
+
+    def _show_last_saved(self, units: Units) -> None:
+        of = self.input
+        self.answer = self._last_saved
+        self.unusual = token_of(self.answer) if is_unusual(of, self.answer) else ""
         unit = {k: v for k, v in self.fields.items() if k.endswith(".unit")}
-        self.fields = unit | as_typed(of, standing, units)
-        self.fields[f"{of.id}.{SHOWN}"] = token_of(standing)
+        self.fields = unit | as_typed(of, self.answer, units)
+        self.fields[f"{of.id}.{SHOWN}"] = token_of(self.answer)
 
     def _is_a_change(self, answer: Answer | None, shown: str) -> bool:
-        standing = token_of(self._standing)
+        last = token_of(self._last_saved)
         if answer in (None, DONT_KNOW) and self.earlier:
-            return shown == standing  # nobody withdraws an answer that they have not seen
+            return shown == last  # nobody withdraws an answer that they have not seen
         is_repeated = self.can_be_repeated and self.fields.get(f"{self.input.id}.{AGAIN}")
-        return bool(is_repeated) or token_of(answer) not in (shown, standing)
+        return bool(is_repeated) or token_of(answer) not in (shown, last)
 
     def _take(self, answer: Answer | None) -> None:
         self.unusual = token_of(answer) if is_unusual(self.input, answer) else ""
@@ -94,14 +96,10 @@ class Question(Struct, kw_only=True):
 
     def put_aside(self) -> None:
         """Its answer does not count, though the page keeps it."""
-        self.answer, self.changed = self._standing, False
+        self.answer, self.changed = self._last_saved, False
 
     @property
-    def _boxes(self) -> list[str]:
-        return [f"{self.input.id}.{each}" for each in (DONT_KNOW, UNABLE)]
-
-    @property
-    def _standing(self) -> Answer | None:
+    def _last_saved(self) -> Answer | None:
         return self.saved.answer if self.saved else answer_in(self.earlier)
 
     @property

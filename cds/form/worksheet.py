@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from itertools import pairwise
@@ -20,7 +20,18 @@ from cds.form.question import Question, answer_behind
 from cds.form.saved import Saved
 from cds.form.snapshot import Snapshot
 from cds.instruments.inputs import ROOM_AIR_SPO2
-from cds.scoring import AGE, Assessment, Fact, Input, Instrument, Rule, Score, Status, Urgency
+from cds.scoring import (
+    AGE,
+    Advice,
+    Assessment,
+    Fact,
+    Input,
+    Instrument,
+    Rule,
+    Score,
+    Status,
+    Urgency,
+)
 from cds.scoring.facts import FORM_SOURCE
 
 
@@ -100,20 +111,21 @@ class Worksheet:
         screened = (each for criterion in rule.criteria for each in criterion.inputs)
         return any(self._kept(each, rule.id)[0].from_a_form for each in screened)
 
-    def _sort_inputs(self, conclusion: Conclusion) -> None:
-        """Into questions, most useful first, and what the chart has already supplied."""
+    def _users(self, conclusion: Conclusion) -> dict[Input, list[Rule]]:
+        """Every input that the form may show, with the rules that use it."""
         users: dict[Input, list[Rule]] = {}
         for advice in conclusion.advice:
-            is_score = isinstance(advice, Score)
-            used = advice.rule.inputs if is_score else [e for e in advice.facts if e.question]
-            for each in dict.fromkeys((*advice.questions, *used)):
-                is_asked = each in (*advice.questions, *conclusion.correctable)
-                if is_score or is_asked or advice.facts[each].from_a_form:
-                    users.setdefault(each, []).append(advice.rule)
+            for each in dict.fromkeys((*advice.questions, *_shown_inputs(advice, conclusion))):
+                users.setdefault(each, []).append(advice.rule)
         for each in conclusion.bedside_questions:
             users.setdefault(each, [])
         if conclusion.on_oxygen and not self._kept(ROOM_AIR_SPO2, "")[0].from_a_form:
             users.pop(ROOM_AIR_SPO2, None)
+        return users
+
+    def _sort_inputs(self, conclusion: Conclusion) -> None:
+        """Into questions, most useful first, and what the chart has already supplied."""
+        users = self._users(conclusion)
         # With a finding to recheck, the vital signs matter more than any score.
         first = conclusion.bedside_questions if conclusion.alerts else []
         # A step may ask again for a score that dates from before the last step up.
@@ -124,9 +136,9 @@ class Worksheet:
         for each in dict.fromkeys((*first, *conclusion.questions, *users)):
             question = self._question(each, users[each])
             fact = question.fact
-            is_open = fact.value is None or fact.assumed or (fact.is_open and each is not AGE)
-            is_open = is_open or each in always
-            if each.question and each.id not in asked and (is_open or answer_behind(fact)):
+            is_known = fact.value is not None and (not fact.is_open or each is AGE)
+            is_wanted = not is_known or fact.assumed or each in always or answer_behind(fact)
+            if each.question and each.id not in asked and is_wanted:
                 clarifying = [e for e in SafetyRule.danger_inputs if _clarifies(e, each)]
                 self.questions += [question, *(self._question(e, []) for e in clarifying)]
                 asked |= {each.id, *(e.id for e in clarifying)}
@@ -184,6 +196,17 @@ class Worksheet:
             question.needed = question.input in needed
             question.required = question.input in required
             question.for_safety = question.input in dangers
+
+
+def _shown_inputs(advice: Advice, conclusion: Conclusion) -> Sequence[Input]:
+    """All of a score's. Of other advice, only those that a clinician gave or may correct."""
+    if isinstance(advice, Score):
+        return advice.rule.inputs
+    return [
+        of
+        for of, fact in advice.facts.items()
+        if of.question and (fact.from_a_form or of in conclusion.correctable)
+    ]
 
 
 def _clarifies(of: Input, other: Input) -> bool:

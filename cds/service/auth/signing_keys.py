@@ -56,12 +56,12 @@ class KeySource:
 
     def find(self, key_id: str) -> SigningKey | None:
         known = key_id in self._keys and monotonic() - self._loaded < _STALE_SECONDS
-        if self._file:
-            if not known or self._outdated():
+        if not known or self._outdated():
+            if self._file:
                 with self._lock:
                     self._refresh()
-        elif not known or self._outdated():
-            self._await_fetch(known)
+            else:
+                self._await_fetch(known)
         return self._keys.get(key_id) if monotonic() - self._loaded < _STALE_SECONDS else None
 
     def _await_fetch(self, known: bool) -> None:

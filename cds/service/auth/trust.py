@@ -69,11 +69,9 @@ class Trust:
         return Caller(name, servers, client.smart, store_down)
 
     def callers(self) -> list[Caller]:
-        return (
-            [self._anyone]
-            if self._no_auth
-            else [self._caller(c) for c, _ in self._clients.values()]
-        )
+        if self._no_auth:
+            return [self._anyone]
+        return [self._caller(client) for client, _ in self._clients.values()]
 
     def identify(self, authorization: str | None, path: str) -> Caller:
         if self._no_auth:

@@ -33,10 +33,7 @@ def open_from_link(service: Service, token: str) -> str:
         abort(410, "This card is no longer on record. Open the chart again.")
     chart = ChartKey(card.client, card.server, card.patient)
     key = service.links.session_key(card.id)
-    session = FormSession(
-        chart=chart, user=card.user_id, snapshot=card.snapshot, facts_taken_at=card.recorded_at
-    )
-    start_session(service.store, key, session)
+    start_session(service.store, key, _session_on(card, chart, card.user_id))
     return key
 
 
@@ -55,14 +52,7 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
     chart = replace(chart, client=card.client if card else _tenant_of(service, chart))
     if card and (grant.appContext or "").endswith(EVIDENCE):
         key = secrets.token_urlsafe(32)
-        session = FormSession(
-            chart=chart,
-            user=user,
-            snapshot=card.snapshot,
-            facts_taken_at=card.recorded_at,
-            token=grant.access_token,
-        )
-        start_session(service.store, key, session)
+        start_session(service.store, key, _session_on(card, chart, user, grant.access_token))
         return key + EVIDENCE
     if card:
         visit_id = visit_id or card.visit.removeprefix("Encounter/") or None
@@ -82,6 +72,7 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
         abort(
             404, "No asthma or COPD instrument applies to this patient, so there is nothing to ask."
         )
+    # The card that was clicked comes first, and then those with something to ask.
     cards.sort(key=lambda each: (each.topic.id != (card and card.topic), not each.questions))
     keys = {secrets.token_urlsafe(32): each for each in cards}
     titles = {key: each.topic.label for key, each in keys.items()}
@@ -98,14 +89,23 @@ def open_from_launch(service: Service, caller: Caller, base: BaseUrl, grant: Gra
     return next(iter(keys))
 
 
+def _session_on(
+    card: CardRecord, chart: ChartKey, user: str, token: str | None = None
+) -> FormSession:
+    return FormSession(
+        chart=chart, user=user, snapshot=card.snapshot, facts_taken_at=card.recorded_at, token=token
+    )
+
+
+def _is_from(chart: ChartKey, client: str, server: str) -> bool:
+    """Whether a card's client, of any tenant, and its server are the launch's."""
+    return client.partition("#")[0] == chart.client and chart.is_on(server)
+
+
 def _card_of_launch(service: Service, grant: Grant, chart: ChartKey) -> CardRecord | None:
     named = grant.appContext if grant.appContext and grant.appContext.isprintable() else None
     card = service.store.audit.find(named.removesuffix(EVIDENCE)) if named else None
-    if card and not (
-        card.patient == chart.patient
-        and card.client.partition("#")[0] == chart.client
-        and chart.is_on(card.server)
-    ):
+    if card and not (card.patient == chart.patient and _is_from(chart, card.client, card.server)):
         abort(409, "The card is for another patient than the one now open. Open the chart again.")
     return card
 
@@ -113,7 +113,7 @@ def _card_of_launch(service: Service, grant: Grant, chart: ChartKey) -> CardReco
 def _tenant_of(service: Service, chart: ChartKey) -> str:
     """A launch names no tenant, so take it from the day's cards for this patient."""
     lately = service.store.audit.clients_of(chart.patient, time() - DAY)
-    own = {c for c, server in lately if c.partition("#")[0] == chart.client and chart.is_on(server)}
+    own = {client for client, server in lately if _is_from(chart, client, server)}
     if len(own) > 1:
         abort(409, "The EHR did not say which card this is, and this id is in use at two tenants.")
     return own.pop() if own else chart.client

@@ -20,7 +20,7 @@ from cds.service.bedside.opening import open_from_launch, open_from_link
 from cds.service.bedside.pages import Pages, for_a_sandboxed_frame
 from cds.service.bedside.recent import RecentAnswers
 from cds.service.bedside.saving import Saver
-from cds.service.bedside.session import FormSession, held_session, read_session
+from cds.service.bedside.session import FormSession, held, read_session
 from cds.service.bedside.smart import begin_launch, finish_launch
 from cds.service.failures import explain_failure
 from cds.service.observe import note
@@ -103,24 +103,27 @@ def bedside(service: Service) -> Blueprint:
     def show(key: str) -> Response:
         # Each showing is a page of its own, since an address can be copied to a second tab.
         session, page = read_session(store, key), secrets.token_urlsafe(8)
-        sheet = worksheet(session, draft := session.drafts.get(_page()) if _page() else None)
+        draft = session.drafts.get(_page()) if _page() else None
+        sheet = worksheet(session, draft)
         if draft:
-            with held_session(store, key) as held:
-                held.keep_draft(page, sheet.typed)
+            with held(store, key, FormSession) as current:
+                current.keep_draft(page, sheet.typed)
         return form_page(key, session, sheet, page)
 
     @routes.post("/form/<key>/preview")
     def preview(key: str) -> Response:
-        with held_session(store, key) as session:
-            session.keep_draft(_page(), typed := posted(session))
+        with held(store, key, FormSession) as session:
+            typed = posted(session)
+            session.keep_draft(_page(), typed)
         return pages.preview(worksheet(session, typed))
 
     @routes.post("/form/<key>")
     def save(key: str) -> Response:
         action = request.form.get("do", "save")
-        with held_session(store, key) as session, recent.adding(session) as latest:
-            typed = withdrawal(worksheet(session), session.id) if action == "withdraw" else None
-            sheet = worksheet(session, posted(session) if typed is None else typed)
+        with held(store, key, FormSession) as session, recent.adding(session) as latest:
+            withdraws = action == "withdraw"
+            typed = withdrawal(worksheet(session), session.id) if withdraws else posted(session)
+            sheet = worksheet(session, typed)
             session.keep_draft(_page(), sheet.typed)
             if sheet.problems or action == "update":
                 return form_page(key, session, sheet, _page())
@@ -136,6 +139,7 @@ def bedside(service: Service) -> Blueprint:
     def result(key: str) -> Response:
         session = read_session(store, key)
         sheet = worksheet(session)
+        signed = signature(sheet, session.user)
         return pages.page(
             "result.html",
             address=f"/form/{key}",
@@ -143,7 +147,7 @@ def bedside(service: Service) -> Blueprint:
             sheet=sheet,
             crowd=crowd_for(sheet.conclusion),
             inputs=inputs_used(sheet),
-            signature=(signed := signature(sheet, session.user)),
+            signature=signed,
             note=record_note(sheet, signed),
         )
 

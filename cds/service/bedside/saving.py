@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from copy import deepcopy
 from time import time
 from urllib.parse import quote, urlencode
 from uuid import uuid4
@@ -65,8 +66,9 @@ class Saver:
         for question in changed:
             # A new vital sign does not make the last one wrong.
             is_a_later_reading = question.input in BEDSIDE_QUESTIONS and question.gives_a_value
-            for earlier in () if is_a_later_reading else set(question.earlier_responses) - in_store:
-                self._amend_in_ehr(earlier, question.input.id)
+            if not is_a_later_reading:
+                for earlier in set(question.earlier_responses) - in_store:
+                    self._amend_in_ehr(earlier, question.input.id)
 
     def _write(self, items: list[Json]) -> tuple[Place, str]:
         """Returns where the response went, and its id there."""
@@ -113,7 +115,7 @@ class Saver:
                 address = f"{_TYPE}/{quote(response_id)}"
                 reply = self._ehr.request("GET", address)
                 resource = decode(text_of(reply.body))
-                left = without_items(decode(encode(resource["item"])), {input_id})
+                left = without_items(deepcopy(resource["item"]), {input_id})
                 resource |= (
                     {"status": "amended", "item": left} if left else {"status": "entered-in-error"}
                 )

@@ -54,14 +54,8 @@ def read_session(store: Store, key: str) -> FormSession:
 
 
 @contextmanager
-def held_session(store: Store, key: str) -> Iterator[FormSession]:
-    """A second click waits for the first, on any worker, and then finds it already saved."""
-    with held(store, key, FormSession) as session:
-        yield session
-
-
-@contextmanager
 def held(store: Store, key: str, kind: type[Held]) -> Iterator[Held]:
+    """A second click waits for the first, on any worker, and then finds it already saved."""
     give_up = monotonic() + SAVE_SECONDS + 2
     while (content := store.sessions.lock(key, 2 * SAVE_SECONDS)) is None:
         if store.sessions.read(key) is None:

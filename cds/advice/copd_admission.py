@@ -41,22 +41,20 @@ class AfterCopdAdmission(Rule):
         else:
             finding = f"recent admission for an exacerbation ({admission.date})"
             action, otherwise = "Offer pulmonary rehab and review treatment", "Review treatment"
-        instruction = f"{action}. {_FOLLOW_UP} {_when(facts)}"
+        follow_up = f"{_FOLLOW_UP} {_when_esex_applies(facts)}".rstrip()
         return Advice(
             rule=self,
             urgency=Urgency.ACT,
             finding=finding,
             action=action,
-            instruction=instruction.rstrip(),
+            instruction=f"{action}. {follow_up}",
             facts={IN_HOSPITAL if ongoing else RECENT_ADMISSION: admission},
             orders=self.orders,
-            alternative=Alternative(
-                "pulmonary_rehab", otherwise, f"{otherwise}. {_FOLLOW_UP} {_when(facts)}".rstrip()
-            ),
+            alternative=Alternative("pulmonary_rehab", otherwise, f"{otherwise}. {follow_up}"),
         )
 
 
-def _when(facts: Facts) -> str:
+def _when_esex_applies(facts: Facts) -> str:
     last = facts[RECENT_COPD_EXACERBATION].date or ""
     if not AGE.possible(facts[AGE]) & ESEX.ages:
         return ""

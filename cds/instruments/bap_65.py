@@ -21,7 +21,7 @@ from cds.scoring import (
     at_least,
     between,
 )
-from cds.wording import percent
+from cds.wording import from_to, percent
 
 BUN = Number(
     id="bun",
@@ -50,7 +50,7 @@ VENTILATION = (0.003, 0.002, 0.012, 0.055, 0.124)
 
 def decide(uraemic: bool, altered: bool, tachycardic: bool, over_65: bool) -> Outcome:
     score = uraemic + altered + tachycardic
-    number = score + 2 if score else 2 if over_65 else 1
+    number = score + 2 if score else (2 if over_65 else 1)
     return Outcome(f"class-{number}", score, DEATH[number - 1])
 
 
@@ -111,8 +111,7 @@ class Bap65(Instrument):
 
     def remarks(self, assessment: Assessment) -> Iterator[str]:
         rates = [VENTILATION[self.bands.index(band)] for band in assessment.bands]
-        ends = dict.fromkeys(map(percent, (min(rates), max(rates))))
-        yield f"Ventilation within 48 hours: {' to '.join(ends)}."
+        yield f"Ventilation within 48 hours: {from_to(map(percent, (min(rates), max(rates))))}."
 
 
 INSTRUMENT = Bap65()

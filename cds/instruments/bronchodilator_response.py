@@ -24,14 +24,10 @@ from cds.scoring import (
 )
 from cds.scoring.outcomes import Possibilities
 
-FEV1_PRE, FEV1_POST = (
-    volume("fev1_pre", "pre-bronchodilator FEV1"),
-    volume("fev1_post", "post-bronchodilator FEV1"),
-)
-FVC_PRE, FVC_POST = (
-    volume("fvc_pre", "pre-bronchodilator FVC"),
-    volume("fvc_post", "post-bronchodilator FVC"),
-)
+FEV1_PRE = volume("fev1_pre", "pre-bronchodilator FEV1")
+FEV1_POST = volume("fev1_post", "post-bronchodilator FEV1")
+FVC_PRE = volume("fvc_pre", "pre-bronchodilator FVC")
+FVC_POST = volume("fvc_post", "post-bronchodilator FVC")
 FEV1_PREDICTED = replace(volume("fev1_predicted", "predicted FEV1"), prompt="measure height")
 FVC_PREDICTED = replace(volume("fvc_predicted", "predicted FVC"), prompt="measure height")
 MEASURES = {

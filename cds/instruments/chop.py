@@ -176,8 +176,9 @@ class Chop(Instrument):
             return
         cohorts = [COHORTS[int(group)] for group in assessment.scores]
         if len(cohorts) == 1:
-            (k, n), (later_k, later_n) = cohorts[0]
-            yield f"That is {k} of {n}; in validation, {later_k / later_n:.0%} of {later_n}."
+            (admitted, patients), (later_admitted, later_patients) = cohorts[0]
+            validation = f"{later_admitted / later_patients:.0%} of {later_patients}"
+            yield f"That is {admitted} of {patients}; in validation, {validation}."
         elif rates := [admitted / patients for _, (admitted, patients) in cohorts]:
             yield f"In validation, {min(rates):.0%} to {max(rates):.0%}."
 

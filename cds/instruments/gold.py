@@ -52,7 +52,7 @@ CAT_TOTAL = Number(
 MODERATE_FOR_GROUP_E = {"2025": 2, "2026": 1}
 FEW_SYMPTOMS = {MMRC: between(0, 1), CAT_TOTAL: between(0, 9)}
 _ASSUMED_LOW = "low, like the other symptom score"
-_FIRST_TREATMENT = "If already treated, follow GOLD's follow-up pathway."
+_IF_TREATED = "If already treated, follow GOLD's follow-up pathway."
 _WITH_ASTHMA = "The patient has asthma too, so do not drop an inhaled steroid."
 
 
@@ -139,21 +139,21 @@ class Gold(Instrument):
             label="group A",
             urgency=Urgency.ROUTINE,
             action="First treatment is one bronchodilator",
-            advice=f"First treatment is one bronchodilator. {_FIRST_TREATMENT}",
+            advice=f"First treatment is one bronchodilator. {_IF_TREATED}",
         ),
         Band(
             id="group-b",
             label="group B",
             urgency=Urgency.ROUTINE,
             action="First treatment is LABA plus LAMA",
-            advice=f"First treatment is LABA plus LAMA. {_FIRST_TREATMENT}",
+            advice=f"First treatment is LABA plus LAMA. {_IF_TREATED}",
         ),
         Band(
             id="group-e",
             label="group E",
             urgency=Urgency.ACT,
             action="Review inhalers; first treatment is LABA plus LAMA",
-            advice=f"First treatment is LABA plus LAMA. {_FIRST_TREATMENT}",
+            advice=f"First treatment is LABA plus LAMA. {_IF_TREATED}",
         ),
     )
 
@@ -209,16 +209,13 @@ class Gold(Instrument):
         return assessment.lowest_band.action
 
     def advice(self, assessment: Assessment) -> str:
-        advice = self._advice_for_copd(assessment)
-        return f"{advice} {_WITH_ASTHMA}" if assessment.facts[ASTHMA].value else advice
-
-    def _advice_for_copd(self, assessment: Assessment) -> str:
+        advice = super().advice(assessment)
         if assessment.lowest_band.id == "group-e":
-            return (
+            advice = (
                 "First treatment is LABA plus LAMA; consider adding an inhaled steroid if blood "
-                f"eosinophils reach about 300/µL. {_FIRST_TREATMENT}"
+                f"eosinophils reach about 300/µL. {_IF_TREATED}"
             )
-        return super().advice(assessment)
+        return f"{advice} {_WITH_ASTHMA}" if assessment.facts[ASTHMA].value else advice
 
 
 INSTRUMENT = Gold()

@@ -14,7 +14,6 @@ ASTHMA = Flag(id="asthma", label="asthma")
 COPD = Flag(id="copd", label="COPD")
 
 EMERGENCY_VISIT = Flag(id="emergency_visit", label="emergency visit")
-VISIT_FOR_ASTHMA = Flag(id="visit_for_asthma", label="visit for asthma")
 VISIT_REASON_PENDING = Flag(id="visit_reason_pending", label="visit with no reason yet")
 IN_A_VISIT = Flag(id="in_a_visit", label="a visit")
 EMERGENCY_VISIT_UNDER_WAY = Flag(id="emergency_visit_under_way", label="emergency visit under way")
@@ -114,7 +113,6 @@ EOSINOPHIL_PERCENT = Number(
     plausible=between(0, 100),
 )
 
-VISIT_FOR_ASTHMA_ATTACK = Flag(id="visit_for_asthma_attack", label="visit for an asthma attack")
 ALTERED_MENTAL_STATUS = Flag(
     id="altered_mental_status",
     label="altered mental status",
@@ -150,8 +148,6 @@ COPD_MODERATE_EXACERBATIONS = Number(
 EXACERBATION_NOW = Flag(id="copd_exacerbation_now", label="a current exacerbation")
 IN_HOSPITAL = Flag(id="in_hospital_for_copd", label="in hospital with an exacerbation")
 HOSPITAL_VISIT = Flag(id="hospital_visit", label="emergency visit or stay")
-VISIT_FOR_COPD = Flag(id="visit_for_copd", label="visit for COPD")
-VISIT_FOR_EXACERBATION = Flag(id="visit_for_copd_exacerbation", label="visit for an exacerbation")
 
 STABLE_COPD = (Needs(COPD, otherwise="no COPD diagnosis"), Excludes(EXACERBATION_NOW))
 ADMITTED_WITH_EXACERBATION = Needs(
@@ -159,3 +155,9 @@ ADMITTED_WITH_EXACERBATION = Needs(
     (HOSPITAL_VISIT, COPD_ATTACK),
     otherwise="not in hospital for a COPD exacerbation",
 )
+
+# No rule of ours reads these. Release 0.1.0 offered them to other packages.
+VISIT_FOR_ASTHMA = Flag(id="visit_for_asthma", label="visit for asthma")
+VISIT_FOR_ASTHMA_ATTACK = Flag(id="visit_for_asthma_attack", label="visit for an asthma attack")
+VISIT_FOR_COPD = Flag(id="visit_for_copd", label="visit for COPD")
+VISIT_FOR_EXACERBATION = Flag(id="visit_for_copd_exacerbation", label="visit for an exacerbation")

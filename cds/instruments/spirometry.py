@@ -128,7 +128,8 @@ def _severity(cases: list[Corner]) -> str:
 
 
 def _ends(values: Iterable[float], digits: int) -> float | str:
-    low, *_, high = sorted([round(each, digits) for each in values] * 2)
+    rounded = [round(each, digits) for each in values]
+    low, high = min(rounded), max(rounded)
     return low if low == high else f"{low:g} to {high:g}"
 
 

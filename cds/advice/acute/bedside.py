@@ -158,10 +158,9 @@ class Bedside:
     def _gas(self, ph: Series, pco2: Series) -> Gas:
         values = self.lowest(ph), self.highest(pco2)
         newest = min((each.sample.minutes_ago for each in values if each), default=inf)
-        own = (
-            e if e and e.sample.minutes_ago <= newest + _ONE_GAS_MINUTES else None for e in values
-        )
-        return Gas(next(own), next(own), newest)
+        oldest = newest + _ONE_GAS_MINUTES
+        of_ph, of_pco2 = (e if e and e.sample.minutes_ago <= oldest else None for e in values)
+        return Gas(of_ph, of_pco2, newest)
 
     @cached_property
     def arterial_gas(self) -> Gas:

@@ -25,12 +25,12 @@ def rechecks(now: Bedside, readings: Readings, present: list[Finding]) -> Iterat
     if patient.chest_visit:
         if any(patient.facts[each].gap for each in (*inputs.VITAL_SIGNS, *inputs.GASES)):
             yield _recheck("vital signs could not be read", "Check them now")
-        newest = {
-            each: now.unusable(each) for each in (inputs.SPO2, inputs.PEAK_FLOW, *inputs.GASES)
-        }
-        if unusable := [
-            each.label for each, found in newest.items() if found and found.note != UNABLE
-        ]:
+        unusable = [
+            series.label
+            for series in (inputs.SPO2, inputs.PEAK_FLOW, *inputs.GASES)
+            if (newest := now.unusable(series)) and newest.note != UNABLE
+        ]
+        if unusable:
             yield _recheck(f"the latest {listing(unusable)} cannot be used", "Recheck now")
         gas = now.arterial_gas
         if gas.hypercapnic and not gas.ph:

@@ -1,8 +1,8 @@
 """The findings that mean danger now, one function each, in the order that a card gives them.
 
 Gases are in mmHg. Every level is this project's, and no clinician has approved them. The sources
-are in docs/acute-safety.md. The two findings that look back, `recheck` and `improved`, are put
-together in `safety.py`.
+are in docs/acute-safety.md. The two findings that look back, `recheck` and `improved`, are in
+`course.py`.
 """
 
 from __future__ import annotations

@@ -61,10 +61,8 @@ class Patient:
         self.pace = PACE_WITH_COPD if copd else by_age
         self.oxygen = OXYGEN_WITH_COPD if copd else OXYGEN
 
-        self.asthma_attack, self.wheezing = (
-            self.has(ASTHMA_ATTACK),
-            self.has(inputs.VISIT_FOR_WHEEZE),
-        )
+        self.asthma_attack = self.has(ASTHMA_ATTACK)
+        self.wheezing = self.has(inputs.VISIT_FOR_WHEEZE)
         self.copd_attack = copd and (self.has(COPD_ATTACK) or self.wheezing)
         self.in_attack = self.asthma_attack or self.copd_attack or self.wheezing
         self.chest_visit = self.in_attack or self.has(inputs.VISIT_FOR_THE_CHEST)

@@ -150,6 +150,7 @@ def _every_finding(now: Bedside, readings: Readings) -> list[Finding]:
     charted = {each: [s for s in series if not s.is_first] for each, series in readings.items()}
     if any(len(charted[each]) < len(readings[each]) for each in readings):
         found += findings_at(Bedside(now.patient, charted))
+    # Of two with one id, the more urgent is kept.
     found.sort(key=_place)
     found = list({each.id: each for each in reversed(found)}.values())
     found += rechecks(now, readings, found)

@@ -55,6 +55,10 @@ _IF_POOR = {
     "ics-laba-as-needed": ("mart", "mart"),
     "ics-saba-as-needed": ("daily-ics", "daily-ics"),
 }
+_IN_PLACE_OF_MART = {
+    "ics-laba-as-needed": "a daily inhaled steroid",
+    "daily-ics-laba": "check the dose",
+}
 
 
 def kind_of(products: Products) -> str:
@@ -83,7 +87,8 @@ def table(
     if kind == "saba" or (kind == "none" and poor):
         return Row("start-ics", poor)
     if poor:
-        return Row(_IF_POOR[kind][age < _ADULT], True)
+        for_an_adult, for_a_child = _IF_POOR[kind]
+        return Row(for_a_child if age < _ADULT else for_an_adult, True)
     return Row(REVIEW if had_events or symptoms else CONTINUE)
 
 
@@ -135,7 +140,7 @@ class AsthmaCase(Case):
 
     def _control(self) -> str:
         """In a few words, by the score that decides."""
-        act, poor = self.timing.score(ACT_TOTAL), self._symptomatic().values == [True]
+        act, poor = self.timing.score(ACT_TOTAL), self._symptomatic().is_true
         if act.is_within(_POOR_ACT if poor else _POOR_ACT.opposite()):
             return f"{'poor' if poor else 'good'} control (ACT {act.span})"
         return "poor control" if poor else "good control"
@@ -143,7 +148,7 @@ class AsthmaCase(Case):
     def _wrong(self) -> str:
         if self.timing.count(ASTHMA_ATTACKS).low:
             return self.timing.in_words("attack", ASTHMA_ATTACKS)
-        return self._control() if self._symptomatic().values == [True] else ""
+        return self._control() if self._symptomatic().is_true else ""
 
     def state(self) -> str:
         if not (wrong := self._wrong()):
@@ -169,12 +174,7 @@ class AsthmaCase(Case):
             case "start-ics":
                 return self._start_ics(state or "a reliever, and no inhaled steroid on record")
             case "mart":
-                other = (
-                    "a daily inhaled steroid"
-                    if self._kind == "ics-laba-as-needed"
-                    else "daily ICS-LABA"
-                )
-                other = "check the dose" if self._kind == "daily-ics-laba" else other
+                other = _IN_PLACE_OF_MART.get(kind_of(self.regimen.sure), "daily ICS-LABA")
                 action = "Check technique, then use ICS-formoterol daily and as needed"
                 replacing = "" if ICS_FORMOTEROL in self.regimen.classes else replacing
                 return Words(state, action, sentences(replacing, _WHICH, f"Alternative: {other}."))
@@ -201,10 +201,6 @@ class AsthmaCase(Case):
             return Words(f"{self._control()} with no inhaler on record", "Continue routine review")
         return Words(f"{self._control()} on {self.label}", "Continue treatment", taking)
 
-    @property
-    def _kind(self) -> str:
-        return kind_of(self.regimen.sure)
-
     def _start_ics(self, finding: str) -> Words:
         poor = bool(self._wrong())
         if self.facts[AGE].is_within(at_least(_ADULT)):
@@ -219,7 +215,7 @@ class AsthmaCase(Case):
         return Words(finding, action, self.taking)
 
     def _to_review(self) -> str:
-        if self._symptomatic().values == [True]:
+        if self._symptomatic().is_true:
             return f"{self._control()}, newly on {self.label}"
         if attacks := least(self.facts[ASTHMA_ATTACKS]):
             return f"{counted(attacks, 'attack')} in 12 months, now on {self.label}"

@@ -52,7 +52,7 @@ from cds.instruments.inputs import (
     FEV1_PERCENT_PREDICTED,
     MMRC,
 )
-from cds.scoring import Fact, Input, Span, Topic, at_least, below
+from cds.scoring import Fact, Input, Number, Span, Topic, at_least, below
 from cds.scoring.products import (
     ENSIFENTRINE,
     ICS,
@@ -96,11 +96,8 @@ def table(
     step = _escalation(
         long_acting, on_ics, exacerbating, breathless and not settling_in, eosinophils
     )
-    if (
-        step in ("laba-lama", "laba-lama-or-triple")
-        and on_ics
-        and (keep_ics or eosinophils >= _HIGH)
-    ):
+    keeps_ics = on_ics and (keep_ics or eosinophils >= _HIGH)
+    if keeps_ics and step in ("laba-lama", "laba-lama-or-triple"):
         step = "triple"
     if step == CONTINUE and (had_events or moderate or breathless):
         step = REVIEW
@@ -162,14 +159,16 @@ class CopdCase(Case):
     def _edition(self) -> str:
         return str(self.facts[EDITION].value or EDITION.default)
 
+    @property
+    def _asthma_counts(self) -> list[Number]:
+        return [ASTHMA_ATTACKS] if self.facts[ASTHMA].value else []
+
     def had_events(self) -> Unknown:
-        return any_of(self.facts, *_COUNTS, *([ASTHMA_ATTACKS] if self.facts[ASTHMA].value else []))
+        return any_of(self.facts, *_COUNTS, *self._asthma_counts)
 
     def _other_events(self) -> Unknown:
         """Those that the table's own counts do not cover."""
-        if self.timing.day:
-            return self.had_events()
-        return any_of(self.facts, *([ASTHMA_ATTACKS] if self.facts[ASTHMA].value else []))
+        return self.had_events() if self.timing.day else any_of(self.facts, *self._asthma_counts)
 
     def _breathless(self) -> Unknown:
         """A low score alone means no."""
@@ -201,15 +200,13 @@ class CopdCase(Case):
         if self._exacerbating:
             noun = "exacerbation" if self._fewest()[0] else "admission"
             wrong = self.timing.in_words(noun, *_COUNTS)
-        elif self._breathless().values == [True]:
+        elif self._breathless().is_true:
             wrong = f"breathless ({self._symptoms()})"
         else:
             return ""
-        return (
-            f"{wrong} despite {self.label}"
-            if self.treated
-            else f"{wrong}, no LABA or LAMA on record"
-        )
+        if not self.treated:
+            return f"{wrong}, no LABA or LAMA on record"
+        return f"{wrong} despite {self.label}"
 
     def words(self, step: str) -> Words:
         facts, state, on_ics = self.facts, self.state(), ICS in self.regimen.classes
@@ -266,7 +263,7 @@ class CopdCase(Case):
         return Words(finding, "Continue treatment", self.taking)
 
     def _to_review(self) -> str:
-        if self._breathless().values == [True]:
+        if self._breathless().is_true:
             return f"breathless ({self._symptoms()}), newly on {self.label}"
         if events := sum(least(self.facts[each]) for each in _COUNTS):
             now = "now " if self.timing.day else ""

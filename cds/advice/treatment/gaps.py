@@ -72,10 +72,8 @@ class Smoking(CareGap):
     citation = "GOLD 2026, in extracts; Cochrane review CD002999"
     population = "Asthma or COPD."
     criteria = (Needs(COPD, ASTHMA, otherwise="no asthma or COPD"),)
-    finding, action = (
-        "smokes, with no record of help to stop in 12 months",
-        "Offer support and a stop-smoking drug",
-    )
+    finding = "smokes, with no record of help to stop in 12 months"
+    action = "Offer support and a stop-smoking drug"
     opened_by = (CURRENT_SMOKER,)
     closed_by = (inputs.CESSATION_DRUG, inputs.CESSATION_COUNSELLING, inputs.CESSATION_NOTED)
     ordered = (ORDERED["cessation"],)
@@ -88,10 +86,8 @@ class Spirometry(CareGap):
     id, rank = "gap-spirometry", 62
     name = title = "Spirometry to confirm COPD"
     citation = "MIPS measures 051 and 052; HEDIS SPR"
-    finding, action = (
-        "no record of an FEV1/FVC to confirm COPD",
-        "Find the result, or order spirometry",
-    )
+    finding = "no record of an FEV1/FVC to confirm COPD"
+    action = "Find the result, or order spirometry"
     closed_by = (inputs.FEV1_FVC_EVER, FEV1_FVC_POST)
     orders = ("spirometry",)
 

@@ -63,6 +63,10 @@ class Unknown(NamedTuple):
     values: Sequence[Hashable]
     told_by: Sequence[Input] = ()
 
+    @property
+    def is_true(self) -> bool:
+        return list(self.values) == [True]
+
 
 class Row(NamedTuple):
     step: str

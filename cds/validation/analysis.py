@@ -75,12 +75,13 @@ def _estimates(exact: Patients, scale: Scale, has_risk: bool, local: LocalRisk |
         "auc": measures.auc(event, exact.low),
         "auc_interval": measures.auc_interval(event, exact.low),
     }
-    refitted = measures.refit(event, measures.log_odds(risk) if has_risk else exact.low)
+    odds = measures.log_odds(risk)
+    refitted = measures.refit(event, odds if has_risk else exact.low)
     if refitted:
         figures["nagelkerke_r2"] = measures.nagelkerke(event, refitted.risks)
     if has_risk:
         brier, rate = float(brier_score_loss(event, risk)), float(event.mean())
-        intercept = measures.calibration_intercept(event, risk)
+        intercept = measures.calibration_intercept(event, odds)
         figures |= {
             "nagelkerke_r2_as_published": measures.nagelkerke(event, risk),
             "brier": brier,
@@ -93,7 +94,7 @@ def _estimates(exact: Patients, scale: Scale, has_risk: bool, local: LocalRisk |
         }
         if refitted:
             figures["calibration_slope"], figures["calibration_slope_interval"] = refitted.slope
-        recalibrated = expit(measures.log_odds(risk) + intercept.value)
+        recalibrated = expit(odds + intercept.value)
         figures["levels"] = list(_levels(exact, scale, recalibrated, local))
         figures["decision_curve"] = list(_decision_curve(exact, recalibrated))
     else:
@@ -117,7 +118,7 @@ def _bounds(everyone: Patients, has_risk: bool) -> Json:
         bounds["brier"] = briers[::-1]
         bounds["scaled_brier"] = [_scaled(each, rate) for each in briers]
         bounds["calibration_intercept"] = [
-            measures.calibration_intercept(event, each).value
+            measures.calibration_intercept(event, measures.log_odds(each)).value
             for each in (everyone.most_risk, everyone.least_risk)
             if (everyone.most_risk - everyone.least_risk).max() < 1  # else it has no bound
         ]
@@ -174,7 +175,7 @@ def _cut_offs(everyone: Patients, exact: Patients, scale: Scale) -> Iterator[Jso
     extremes = everyone.worst_and_best(everyone.low, everyone.high)
     finite = ends[np.isfinite(ends)]
     for level in _steps(finite, 20)[1:] if len(finite) else ():
-        row: Json = {"label": scale.cut_off(level), "threshold": float(scale.sign * level + 0)}
+        row: Json = {"label": scale.cut_off(level), "threshold": scale.value(level)}
         if exact.has_both_outcomes:
             row |= measures.accuracy(exact.event, exact.low >= level)
         if len(exact) < len(everyone):

@@ -54,11 +54,7 @@ def log_odds(risk: Floats) -> Floats:
     return np.asarray(logit(np.clip(risk, _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN)))
 
 
-def calibration_intercept(event: Flags, risk: Floats) -> Estimate:
-    return shift(event, log_odds(risk))
-
-
-def shift(event: Flags, odds: Floats) -> Estimate:
+def calibration_intercept(event: Flags, odds: Floats) -> Estimate:
     """What to add to these log odds, with the slope held at 1."""
     fit = GLM(event.astype(float), np.ones((len(event), 1)), Binomial(), offset=odds).fit()
     return Estimate(float(fit.params[0]), fit.conf_int()[0].tolist())

@@ -27,7 +27,7 @@ def recalibrate(exact: Patients) -> LocalRisk | str:
     if fewer >= ENOUGH_EVENTS and (fit := measures.refit(event, odds)):
         intercept, slope = fit.intercept, fit.slope.value
     else:
-        intercept, slope = measures.shift(event, odds).value, 1
+        intercept, slope = measures.calibration_intercept(event, odds).value, 1
     with suppress(ValueError):
         return LocalRisk(intercept=round(intercept, 4), slope=round(slope, 4), patients=len(exact))
     return "the fit is too extreme to be believed"

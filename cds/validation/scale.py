@@ -28,12 +28,16 @@ class Scale(Struct, frozen=True):
         low, high = sorted(self.sign * end for end in prediction.score or (-inf, inf))
         return low, high
 
+    def value(self, level: float) -> float:
+        """In the instrument's own direction."""
+        return float(self.sign * level) + 0  # adding zero turns -0.0 into 0.0
+
     def name(self, level: float) -> str:
         if self.kind == "risk":
             return f"risk {level:.1%}"
         if self.kind == "band":
             return self.instrument.bands[int(level)].label
-        return f"score {self.sign * level + 0:g}"
+        return f"score {self.value(level):g}"
 
     def cut_off(self, level: float) -> str:
         further = "worse" if self.kind == "band" else "more" if self.sign > 0 else "less"

@@ -85,6 +85,11 @@ def start(tmp_path):
 
 
 @pytest.fixture
+def service(start):
+    return start()
+
+
+@pytest.fixture
 def old_store(tmp_path):
     """Loads the store that 0.1.0 wrote, and returns its text."""
     script = (Path(__file__).parent / "data/store-0.1.0.sqlite.sql").read_text("utf-8")

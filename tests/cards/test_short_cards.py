@@ -9,9 +9,9 @@ from cds.cards import compose_cards
 from cds.demo.builder import WALK
 from cds.demo.patients import demo_patients
 from tests.chart.test_invariance import charts
-from tests.service.test_form import evidence_of, text_of
 from tests.support.bedside import read, with_copd
 from tests.support.charts import AT, cards_of, copd_patient, result_of
+from tests.support.forms import evidence_page, text_of
 
 OUR_OWN_WORDS = ("not settled", "quartile", "our rule")
 
@@ -54,7 +54,7 @@ def test_a_settled_risk_stays_on_its_card_in_plain_numbers():
 def test_the_evidence_page_has_each_input_its_source_the_other_scores_and_the_limits(start):
     service, chart = start(), copd_patient(stand=18)
     chart.observe(WALK, 410, "m", days=700)
-    text = text_of(evidence_of(service, service.cards(chart)[0]))
+    text = text_of(evidence_page(service, service.cards(chart)[0]))
     for expected in (
         "Five sit-to-stands 18 s (2025-02-17) Observation/p1-2",
         "the result of 2023-04-10 was set aside: too old",
@@ -71,13 +71,13 @@ def test_the_evidence_page_has_each_input_its_source_the_other_scores_and_the_li
 def test_every_card_links_to_its_evidence(start, story):
     service = start()
     for card in service.cards(story[1]):
-        assert card["summary"] in text_of(evidence_of(service, card))
+        assert card["summary"] in text_of(evidence_page(service, card))
 
 
 def test_a_card_that_only_names_gaps_lists_them_as_text_on_its_evidence_page(start):
     service, chart = start(), copd_patient()
     chart.resources[1] |= {"id": "<b>c", "onsetDateTime": "yesterday"}
     (card,) = service.cards(chart)
-    page = evidence_of(service, card)
+    page = evidence_page(service, card)
     assert (card["source"]["topic"]["code"], "<b>c" in page.text) == ("ChartGaps", False)
     assert "Condition/<b>c (cannot be read" in text_of(page)

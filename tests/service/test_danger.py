@@ -13,10 +13,10 @@ from cds.demo.builder import HEART_RATE, snomed
 from cds.demo.patients import demo_patients
 from cds.form.snapshot import read_snapshot
 from cds.form.worksheet import Worksheet
-from tests.service.test_form import open_form, save, text_of
 from tests.support.bedside import asthmatic, read, with_copd
 from tests.support.charts import AT, default_site
 from tests.support.fhir_server import outcome, page
+from tests.support.forms import open_form, save, text_of
 from tests.support.service import call_for
 
 DATA = Path(__file__).parent.parent / "data"

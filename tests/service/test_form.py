@@ -1,54 +1,22 @@
-"""The form, without a browser: links, answers, saving and the SMART launch."""
+"""The form, without a browser: links, answers and saving."""
 
 import random
 import re
 import time
-from concurrent.futures import ThreadPoolExecutor
-from html import unescape
 
 import pytest
-import requests
 from fhir.resources.R4B.questionnaire import Questionnaire
-from fhir.resources.R4B.questionnaireresponse import QuestionnaireResponse
 
 from cds.demo.patients import demo_patients
 from cds.registry import all_instruments, all_rules
 from cds.scoring import Number
-from tests.support.charts import AT, asthma_attack, copd_patient, wheezy_child
-from tests.support.service import Signer, assessment_in, call_for
-from tests.support.smart import SmartEhr
-
-WALK = "six_minute_walk"
-
-
-@pytest.fixture
-def service(start):
-    return start()
-
-
-def evidence_of(service, card):
-    (link,) = [each for each in card["links"] if each["label"] == "See the evidence"]
-    return service.http.get(link["url"], follow_redirects=True)
+from tests.support.charts import AT, asthma_attack, copd_patient, person, wheezy_child
+from tests.support.forms import WALK, evidence_page, given, open_form, save, text_of
+from tests.support.service import assessment_in
 
 
 def with_a_form(cards):
     return [card for card in cards if len(card["links"]) == 2]
-
-
-def open_form(service, chart, **options):
-    return service.http.get(service.cards(chart, **options)[0]["links"][0]["url"]).location
-
-
-def text_of(response):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
-
-
-def save(service, form, **typed):
-    return service.http.post(form, data=typed, follow_redirects=True)
-
-
-def given(cards, instrument, name):
-    return assessment_in(cards, instrument).get("inputs", {}).get(name, {})
 
 
 def test_an_answer_given_through_a_signed_link_settles_the_next_card(service):
@@ -62,7 +30,7 @@ def test_an_answer_given_through_a_signed_link_settles_the_next_card(service):
     assert result.text.count('<use href="#person" class="affected"') == 15
     cards = service.cards(chart)
     assert given(cards, "esex", WALK)["value"] == pytest.approx(820.5 * 0.3048)
-    assert "2025-03-10; answered by Practitioner/7" in text_of(evidence_of(service, cards[0]))
+    assert "2025-03-10; answered by Practitioner/7" in text_of(evidence_page(service, cards[0]))
     assert not given(service.cards(copd_patient(stand=18, patient_id="p2")), "esex", WALK)
 
 
@@ -239,6 +207,16 @@ def test_an_expired_link_is_refused(service, monkeypatch):
     assert service.http.get(url).status_code == 410
 
 
+def test_a_form_whose_rules_have_since_been_turned_off_says_so(start):
+    chart = person()
+    chart.spirometry(2.5, 3.8)
+    form = open_form(start(), chart)
+    later = start(disabled_rules=["spirometry", "bronchodilator-response", "asthma-or-copd"])
+    page = later.http.get(form)
+    assert (page.status_code, "have been turned off" in text_of(page)) == (410, True)
+    assert later.http.get(f"{form}/evidence").status_code == 200
+
+
 def test_a_link_altered_to_another_patients_card_is_refused(service):
     own, other = (service.cards(copd_patient(patient_id=each))[0] for each in ("p1", "p2"))
     altered = own["links"][0]["url"].replace(own["uuid"], other["uuid"])
@@ -272,134 +250,3 @@ def test_each_questionnaire_is_served_and_valid(service, instrument):
     assert {each.id for each in instrument.rule.inputs if each.question} <= {
         i.linkId for i in served.item
     }
-
-
-class Launcher:
-    def __init__(self, start, chart):
-        self.ehr, self.chart = SmartEhr(), chart
-        self.ehr.resources = list(chart.resources)
-        self.service = start(allow=[self.ehr.url], smart={"client_id": "airway"})
-
-    def cards(self):
-        return self.service.answer(call_for(self.chart, server=self.ehr.url))
-
-    def callback(self, patient="p1", **options):
-        url = self.ehr.launch_url(self.cards()[0]["links"][0], patient, **options)
-        authorize = self.service.http.get(url).location
-        return requests.get(authorize, allow_redirects=False, timeout=10).headers["Location"]
-
-    def form(self, **options):
-        return self.service.http.get(self.callback(**options)).location
-
-
-@pytest.fixture
-def smart(start):
-    launcher = Launcher(start, copd_patient(stand=18))
-    yield launcher
-    launcher.ehr.close()
-
-
-def test_a_smart_link_opens_the_evidence_and_writes_nothing(smart):
-    url = smart.ehr.launch_url(smart.cards()[0]["links"][1], "p1")
-    authorize = smart.service.http.get(url).location
-    callback = requests.get(authorize, allow_redirects=False, timeout=10).headers["Location"]
-    page = smart.service.http.get(callback, follow_redirects=True)
-    assert page.request.path.endswith("/evidence")
-    assert "Five sit-to-stands 18 s (2025-02-17) Observation/p1-2" in text_of(page)
-    assert [each.path for each in smart.ehr.requests if each.method != "GET"] == ["token"]
-
-
-@pytest.mark.parametrize("pass_context", [True, False])
-def test_a_smart_launch_writes_one_valid_response_however_often_it_is_saved(smart, pass_context):
-    form = smart.form(pass_context=pass_context)
-    with ThreadPoolExecutor() as threads:
-        pages = list(threads.map(lambda _: save(smart.service, form, **{WALK: "250"}), range(4)))
-    assert all("Saved to the EHR" in text_of(each) for each in pages)
-    (written,) = [
-        each for each in smart.ehr.requests if each.method != "GET" and each.path != "token"
-    ]
-    assert written.headers["Authorization"] == "Bearer smart-access-token"
-    assert QuestionnaireResponse.model_validate_json(written.body).status == "completed"
-    assert given(smart.cards(), "esex", WALK)["author"] == "Practitioner/dr-1"
-
-
-def test_a_correction_amends_the_response_in_the_ehr(smart):
-    form = smart.form()
-    save(smart.service, form, **{WALK: "250"})
-    save(smart.service, form, **{WALK: "400"})
-    assert sorted(e["status"] for e in smart.ehr.responses) == ["completed", "entered-in-error"]
-    save(smart.service, smart.form(), **{WALK: "100"})
-    assert sorted(each["status"] for each in smart.ehr.responses) == [
-        "completed",
-        "entered-in-error",
-        "entered-in-error",
-    ]
-    assert given(smart.cards(), "esex", WALK)["value"] == 100
-
-
-def test_where_the_ehr_refuses_the_answers_are_kept_and_the_form_says_so(smart):
-    smart.ehr.write_status = 403
-    assert "not in the EHR" in text_of(save(smart.service, smart.form(), **{WALK: "250"}))
-    assert given(smart.cards(), "esex", WALK)["value"] == 250
-
-
-def test_where_the_ehr_takes_a_form_but_no_correction_the_correction_still_holds(smart):
-    form = smart.form()
-    save(smart.service, form, **{WALK: "250"})
-    smart.ehr.write_status = 405
-    assert "may still show an earlier answer" in text_of(save(smart.service, form, **{WALK: "400"}))
-    assert given(smart.cards(), "esex", WALK)["value"] == 400
-
-
-def test_a_save_whose_reply_was_lost_keeps_what_was_typed_and_is_not_written_twice(smart):
-    form, ehr = smart.form(), smart.ehr
-    ehr.on["QuestionnaireResponse"] = lambda request: (502, ehr.answer_plainly(request)[1], {})
-    failed = save(smart.service, form, **{WALK: "250"})
-    assert (failed.status_code, 'value="250"' in failed.text) == (502, True)
-    del ehr.on["QuestionnaireResponse"]
-    save(smart.service, form, **{WALK: "260"})
-    assert (len(ehr.responses), given(smart.cards(), "esex", WALK)["value"]) == (1, 260)
-
-
-def test_an_answer_that_reached_the_ehr_unseen_can_still_be_withdrawn(smart):
-    form, ehr = smart.form(), smart.ehr
-    ehr.on["QuestionnaireResponse"] = lambda request: (504, ehr.answer_plainly(request)[1], {})
-    save(smart.service, form, **{WALK: "200"})
-    del ehr.on["QuestionnaireResponse"]
-    save(smart.service, form, do="keep", **{WALK: "200"})
-    save(smart.service, form, do="withdraw")
-    assert (len(ehr.responses), given(smart.cards(), "esex", WALK)) == (1, {})
-
-
-def test_an_older_form_can_answer_again_after_a_newer_one_amended_it(smart):
-    first = smart.form()
-    save(smart.service, first, **{WALK: "400"})
-    save(smart.service, smart.form(), **{WALK: "200"})
-    save(smart.service, first, **{WALK: "400", "page": "reloaded", f"{WALK}.shown": "200"})
-    assert given(smart.cards(), "esex", WALK)["value"] == 400
-
-
-def test_a_launch_with_no_context_keeps_answers_for_the_tenant_that_saw_the_card(
-    smart, start, tmp_path
-):
-    signer, ehr = Signer(), smart.ehr
-    client = signer.client(tmp_path, fhir_servers=[ehr.url], smart={"client_id": "airway"})
-    smart.service, ehr.write_status = start(clients=[client]), 403
-    call = call_for(smart.chart, server=ehr.url)
-    smart.cards = lambda: smart.service.answer(call, token=signer.token(tenant="north"))
-    save(smart.service, smart.form(pass_context=False), **{WALK: "250"})
-    assert given(smart.cards(), "esex", WALK)["value"] == 250
-
-
-def test_launches_that_must_not_open_a_form(smart):
-    http, used = smart.service.http, smart.callback()
-    smart.ehr.resources += copd_patient(patient_id="p2").resources
-    assert [http.get(used).status_code, http.get(used).status_code] == [303, 410]
-    assert http.get(smart.callback(patient="p2")).status_code == 409
-    assert http.get(smart.callback(user="Patient/p1")).status_code == 403
-    assert http.get("/smart/launch?iss=https://unlisted.test/fhir&launch=1").status_code == 403
-
-
-def test_the_smart_token_is_not_readable_in_the_store(smart, tmp_path):
-    smart.form()
-    assert not any(b"smart-access-token" in path.read_bytes() for path in tmp_path.glob("cds.db*"))

@@ -7,8 +7,8 @@ import pytest
 
 from cds.demo.builder import COPD_EXACERBATION, PREDNISONE
 from cds.instruments.inputs import SIX_MINUTE_WALK
-from tests.service.test_form import WALK, Launcher, given, open_form, text_of
 from tests.support.charts import AT, asthma_attack, copd_patient
+from tests.support.forms import WALK, Launcher, given, open_form, text_of
 
 STAND = "five_sit_to_stand"
 
@@ -46,11 +46,6 @@ class Tab(HTMLParser):
 
     def reloaded(self):
         return Tab(self.service, f"{self.form}?page={self.fields['page']}")
-
-
-@pytest.fixture
-def service(start):
-    return start()
 
 
 def opened(service, chart, **options):

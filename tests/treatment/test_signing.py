@@ -22,16 +22,11 @@ from cds.demo.builder import (
     reference,
     snomed,
 )
-from tests.service.test_form import evidence_of, text_of
 from tests.support.charts import asthmatic, copd_patient, default_site, person
-from tests.support.service import SIGNING_PATH, InProcess, call_for, signing
+from tests.support.forms import evidence_page, text_of
+from tests.support.service import SIGNING_PATH, call_for, signing
 
 FAILED = {"resourceType": "OperationOutcome", "issue": [{"severity": "error", "code": "timeout"}]}
-
-
-@pytest.fixture
-def service(tmp_path):
-    return InProcess(tmp_path)
 
 
 def advice_in(cards):
@@ -134,14 +129,14 @@ def test_the_links_of_a_signing_card_open(service):
         assert "salmeterol with no inhaled steroid" in page.text
 
 
-def test_a_draft_is_checked_when_the_chart_and_its_drug_must_be_fetched(tmp_path, fhir):
+def test_a_draft_is_checked_when_the_chart_and_its_drug_must_be_fetched(start, fhir):
     chart = person()
     chart.takes(TIOTROPIUM)
     drug = {"resourceType": "Medication", "id": "m1", "code": UMECLIDINIUM_VILANTEROL}
     drafts = signing(chart, None, medicationReference=reference(drug))["context"]["draftOrders"]
     call = call_for(chart, server=fhir.url, hook="order-sign")
     call["context"]["draftOrders"], fhir.resources = drafts, [*chart.resources, drug]
-    cards = InProcess(tmp_path, allow=[fhir.url]).answer(call)
+    cards = start(allow=[fhir.url]).answer(call)
     assert advice_in(cards) == {"duplicate-lama": "warning"}
 
 
@@ -150,7 +145,7 @@ def test_signing_has_a_small_prefetch():
     assert keys.isdisjoint({"results", "vitals", "measures", "acute", "immunizations"})
 
 
-def test_last_years_results_and_an_old_referenced_inhaler_are_fetched(tmp_path, fhir):
+def test_last_years_results_and_an_old_referenced_inhaler_are_fetched(start, fhir):
     chart = copd_patient()
     drug = {"resourceType": "Medication", "id": "m1", "code": UMECLIDINIUM_VILANTEROL}
     chart.takes(None, 3000, medicationReference=reference(drug))
@@ -159,7 +154,7 @@ def test_last_years_results_and_an_old_referenced_inhaler_are_fetched(tmp_path, 
     chart.observe(SPO2, 91, "%", days=300)
     chart.observe(loinc("1825-9"), 140, "mg/dL", days=4000)
     fhir.resources = [*chart.resources, drug]
-    cards = InProcess(tmp_path, allow=[fhir.url]).answer(call_for(chart, server=fhir.url))
+    cards = start(allow=[fhir.url]).answer(call_for(chart, server=fhir.url))
     assert cards[0]["summary"].endswith("change to triple therapy.")
     assert advice_in(cards).keys() & {"gap-oxygen", "gap-aat"} == {"gap-oxygen"}
 
@@ -172,7 +167,7 @@ def test_an_override_at_signing_hides_that_warning_and_no_other(service):
         return service.post(SIGNING_PATH, signing(chart, *drugs)).json["cards"]
 
     (card,) = sign(SALMETEROL)
-    assert card["summary"] in text_of(evidence_of(service, card))
+    assert card["summary"] in text_of(evidence_page(service, card))
     service.feedback(card)
     assert sign(SALMETEROL) == []
     assert advice_in(sign(UMECLIDINIUM_VILANTEROL)) == {"duplicate-laba": "warning"}

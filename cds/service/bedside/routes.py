@@ -51,12 +51,16 @@ def bedside(service: Service) -> Blueprint:
         draft = session.drafts.get(_page(), {})
         return _typed() | {name: text for name, text in draft.items() if name.endswith(f".{SHOWN}")}
 
+    def render(
+        name: str, key: str, session: FormSession, status: int = 200, **values: object
+    ) -> Response:
+        return pages.page(name, status, address=f"/form/{key}", session=session, **values)
+
     def form_page(
         key: str, session: FormSession, sheet: Worksheet, page: str, failure: str = ""
     ) -> Response:
         status = 502 if failure else 422 if sheet.problems and request.method == "POST" else 200
-        values = {"session": session, "sheet": sheet, "failure": failure, "page": page}
-        return pages.page("form.html", status, address=f"/form/{key}", **values)
+        return render("form.html", key, session, status, sheet=sheet, failure=failure, page=page)
 
     @routes.before_request
     def receive() -> None:
@@ -85,8 +89,8 @@ def bedside(service: Service) -> Blueprint:
     def evidence(key: str) -> Response:
         session = read_session(store, key)
         snapshot = read_snapshot(session.snapshot)
-        values = {"session": session, "snapshot": snapshot, "sheet": judged(snapshot, session)}
-        return pages.page("evidence.html", 200, address=f"/form/{key}", **values)
+        sheet = judged(snapshot, session)
+        return render("evidence.html", key, session, snapshot=snapshot, sheet=sheet)
 
     @routes.get(LAUNCH_PATH)
     def launch() -> Response:
@@ -140,10 +144,10 @@ def bedside(service: Service) -> Blueprint:
         session = read_session(store, key)
         sheet = worksheet(session)
         signed = signature(sheet, session.user)
-        return pages.page(
+        return render(
             "result.html",
-            address=f"/form/{key}",
-            session=session,
+            key,
+            session,
             sheet=sheet,
             crowd=crowd_for(sheet.conclusion),
             inputs=inputs_used(sheet),
@@ -154,8 +158,7 @@ def bedside(service: Service) -> Blueprint:
     @routes.get("/form/<key>/withdraw")
     def confirm_withdrawal(key: str) -> Response:
         session = read_session(store, key)
-        values = {"session": session, "sheet": worksheet(session)}
-        return pages.page("withdraw.html", 200, address=f"/form/{key}", **values)
+        return render("withdraw.html", key, session, sheet=worksheet(session))
 
     @cache
     def questionnaires() -> dict[str, Json]:

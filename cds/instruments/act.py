@@ -1,15 +1,7 @@
 """ACT: the Asthma Control Test. Its questions are copyrighted, so only the total is taken."""
 
 from cds.instruments.symptom_control import REVIEW, STEP_UP, SymptomControl
-from cds.scoring import (
-    Band,
-    Formula,
-    Number,
-    Outcome,
-    Urgency,
-    at_least,
-    between,
-)
+from cds.scoring import Band, Formula, Number, Outcome, Urgency, at_least, between
 
 ACT_TOTAL = Number(
     id="act_total",

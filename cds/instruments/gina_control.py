@@ -1,18 +1,7 @@
 """GINA's assessment of symptom control. The wording is ours."""
 
 from cds.instruments.symptom_control import REVIEW, STEP_UP, SymptomControl
-from cds.scoring import (
-    NO,
-    OTHERWISE,
-    YES,
-    Band,
-    Flag,
-    Item,
-    Points,
-    Urgency,
-    at_least,
-    at_most,
-)
+from cds.scoring import NO, OTHERWISE, YES, Band, Flag, Item, Points, Urgency, at_least, at_most
 
 
 def _sign(id: str, label: str, question: str, how: str = "") -> Flag:

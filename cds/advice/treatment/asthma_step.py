@@ -29,15 +29,7 @@ from cds.instruments.gina_control import (
     RELIEVER_USE,
 )
 from cds.scoring import AGE, Fact, Input, at_least, at_most
-from cds.scoring.products import (
-    BIOLOGIC,
-    ICS,
-    ICS_FORMOTEROL,
-    LABA,
-    LONG_ACTING,
-    MAINTENANCE,
-    SABA,
-)
+from cds.scoring.products import BIOLOGIC, ICS, ICS_FORMOTEROL, LABA, LONG_ACTING, MAINTENANCE, SABA
 from cds.wording import counted
 
 _SIGNS = (DAYTIME_SYMPTOMS, NIGHT_WAKING, RELIEVER_USE, ACTIVITY_LIMITED)

@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-from cds.advice.treatment.inputs import (
-    ASTHMA_EVER,
-    EOSINOPHILS,
-    HIGHEST_EOSINOPHILS,
-    PREGNANT,
-)
+from cds.advice.treatment.inputs import ASTHMA_EVER, EOSINOPHILS, HIGHEST_EOSINOPHILS, PREGNANT
 from cds.instruments.inputs import ASTHMA, COPD
 from cds.scoring import (
     UNKNOWN,

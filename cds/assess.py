@@ -21,7 +21,7 @@ from cds.history.contact import Contact, contact_of
 from cds.jsondata import Json, without_empty
 from cds.mapping.mappings import Mappings
 from cds.scoring import Advice, Assessment, Eligibility, Facts, Instrument, Rule, Score, Topic
-from cds.scoring.eligibility import screen
+from cds.scoring.eligibility import Needs, screen, screen_person
 
 
 class FactSource(Protocol):
@@ -93,6 +93,22 @@ class Assessor(Struct, frozen=True):
     def instruments(self) -> list[Instrument]:
         return [each for each in self.rules if isinstance(each, Instrument)]
 
+    def read(self, patient_id: str, pool: Pool, at: datetime, visit_id: str | None = None) -> Chart:
+        """Only as far as its codes."""
+        return Chart(patient_id, pool, self.mappings.terms, self.clock, visit_id, at.timestamp())
+
+    def concerns(self, chart: Chart) -> bool:
+        """Whether any rule could apply. For most patients the codes show that none can."""
+        unmet = self.mappings.cues.unmet(chart.concepts)
+        return not all(map(unmet.__contains__, self.rules))
+
+    def evidence(
+        self, chart: Chart, at: datetime, *, explain: bool = False, live: bool = False
+    ) -> Evidence:
+        """`live` says that `at` is the time on our clock, and was not chosen."""
+        mappings = self.mappings
+        return Evidence(chart, at, mappings.selectors, mappings.units, explain=explain, live=live)
+
     def gather(
         self,
         patient_id: str,
@@ -103,11 +119,8 @@ class Assessor(Struct, frozen=True):
         explain: bool = False,
         live: bool = False,
     ) -> Evidence:
-        """`live` says that `at` is the time on our clock, and was not chosen."""
-        chart = Chart(patient_id, pool, self.mappings.terms, self.clock, visit_id, at.timestamp())
-        return Evidence(
-            chart, at, self.mappings.selectors, self.mappings.units, explain=explain, live=live
-        )
+        chart = self.read(patient_id, pool, at, visit_id)
+        return self.evidence(chart, at, explain=explain, live=live)
 
     def assess(
         self,
@@ -118,11 +131,14 @@ class Assessor(Struct, frozen=True):
         why_not_shown: Callable[[Topic], str] | None = None,
         with_contact: bool = False,
     ) -> Result:
-        rules = [each for each in self.rules if hook in each.hooks]
-        verdict = self.judge(
-            rules, evidence, asking_cards=asking_cards, why_not_shown=why_not_shown
-        )
         chart = evidence.chart
+        verdict = self.judge(
+            [each for each in self.rules if hook in each.hooks],
+            evidence,
+            unmet=self.mappings.cues.unmet(chart.concepts),
+            asking_cards=asking_cards,
+            why_not_shown=why_not_shown,
+        )
         contact = contact_of(evidence, evidence.stays) if with_contact and verdict.shown else None
         patient = chart.patient.resource
         has_forms = chart.pool.by_type.get("QuestionnaireResponse")
@@ -146,13 +162,21 @@ class Assessor(Struct, frozen=True):
         rules: Sequence[Rule],
         source: FactSource,
         *,
+        unmet: Mapping[Rule, Needs] = {},
         asking_cards: bool = True,
         why_not_shown: Callable[[Topic], str] | None = None,
     ) -> Verdict:
+        """`unmet` has the rules that are known to be out, for which no fact is gathered."""
         advice, assessments, hidden, failures = [], {}, [], []
         shared, own = source.facts_for(""), self.mappings.selectors.own
         for rule in rules:
             facts = source.facts_for(rule.id) if rule.id in own else shared
+            if rule in unmet:
+                if isinstance(rule, Instrument):
+                    person = screen_person(rule.ages, facts, rule.age)
+                    why = person if person.reason else unmet[rule].unmet
+                    assessments[rule] = rule.not_applicable(why, facts)
+                continue
             try:
                 found = self._apply(rule, facts)
             except Exception as error:  # one rule's failure must cost only that rule

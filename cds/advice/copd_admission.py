@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from cds.instruments.esex import INSTRUMENT as ESEX
 from cds.instruments.inputs import IN_HOSPITAL, RECENT_COPD_EXACERBATION
-from cds.scoring import AGE, Advice, Alternative, Facts, Flag, Rule, Topic, Urgency
+from cds.scoring import AGE, Advice, Alternative, Facts, Flag, Needs, Rule, Topic, Urgency
 
 RECENT_ADMISSION = Flag(id="recent_copd_admission", label="exacerbation stay in the last 90 days")
 STABLE_AFTER = timedelta(days=90)
@@ -25,15 +25,13 @@ class AfterCopdAdmission(Rule):
     citation = "This project's own rule"
     limits = "It sees only the admissions on this chart."
     population = "During a stay for a COPD exacerbation, and for 90 days after it."
+    criteria = (Needs(RECENT_ADMISSION, otherwise="no recent stay for a COPD exacerbation"),)
 
     inputs = (AGE, RECENT_ADMISSION, IN_HOSPITAL, RECENT_COPD_EXACERBATION)
     orders = ("pulmonary_rehab",)
 
-    def advise(self, facts: Facts) -> Advice | None:
-        admission = facts[RECENT_ADMISSION]
-        if not admission.value:
-            return None
-        ongoing = facts[IN_HOSPITAL].value
+    def advise(self, facts: Facts) -> Advice:
+        admission, ongoing = facts[RECENT_ADMISSION], facts[IN_HOSPITAL].value
         if ongoing:
             finding = "in hospital with an exacerbation"
             action = "Before discharge, offer pulmonary rehab and review treatment"

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from copy import copy
+from functools import cached_property
 from math import inf
 from typing import Any, TypeVar
 
+from cds.chart.conditions import Condition, condition_concepts
+from cds.chart.encounters import Encounter, encounter_concepts
 from cds.chart.fields import Fields
+from cds.chart.medications import DRAFT
 from cds.chart.merges import Merges, merge_gaps
 from cds.chart.patient import read_patient
 from cds.chart.pool import Gap, Pool
@@ -46,20 +50,47 @@ class Chart:
         merged = Merges(pool).of(self.patient.ref)
         self.fields = Fields(self.patient, pool, terms, clock, merged)
         self._now = now
+        self._missing = pool.gaps + merge_gaps(merged, pool)
         self._records: dict[str, Any] = {}
-        self.conditions = self.records(CONDITIONS)
-        self.encounters = self.records(ENCOUNTERS)
         self.readings = self._readings(self.records(ANSWERS))
-        self._gaps = pool.gaps + [
+        self.concepts = self._concepts(visit_id)
+
+    def _concepts(self, visit_id: str | None) -> set[str] | None:
+        """All that its diagnoses, visits and readings are coded with, whenever and whoever's.
+
+        None if a part that is missing, or a code that cannot be read, could be anything.
+        """
+        pool = self.pool
+        if self._missing or (visit_id and not pool.has(ENCOUNTERS.name, visit_id)):
+            return None
+        diagnosed = condition_concepts(pool.by_type.get(CONDITIONS.name, []), self.fields)
+        seen_for = encounter_concepts(pool.by_type.get(ENCOUNTERS.name, []), self.fields)
+        if diagnosed is None or seen_for is None:
+            return None
+        drafted = [DRAFT] if pool.by_type.get(DRAFT) else []
+        return diagnosed.union(seen_for, self.readings.concepts, drafted)
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return self.records(CONDITIONS)
+
+    @property
+    def encounters(self) -> list[Encounter]:
+        return self.records(ENCOUNTERS)
+
+    @cached_property
+    def _gaps(self) -> list[Gap]:
+        gaps = self._missing + [
             Gap("Condition", each.ref, each.problem or "", each.concepts if each.coded else None)
             for each in self.conditions
             if each.unreadable
         ]
-        self._gaps += [
-            Gap("Encounter", e.ref, e.problem or "") for e in self.encounters if e.unreadable
-        ]
-        self._gaps += merge_gaps(merged, pool)
-        self.has_gaps = bool(self._gaps)
+        unreadable = (each for each in self.encounters if each.unreadable)
+        return gaps + [Gap("Encounter", each.ref, each.problem or "") for each in unreadable]
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self._gaps)
 
     def records(self, kind: ResourceType[T]) -> T:
         if kind.name not in self._records:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from math import inf
 
@@ -38,14 +39,28 @@ class Condition(Record, gc=False):
         return (self.coded or UNCODED).concepts
 
 
+def condition_concepts(resources: Iterable[Resource], fields: Fields) -> set[str] | None:
+    """None if one could be anything."""
+    known = kinds(_read_kind, fields.meanings)
+    found = [known[each] for each in set(map(_coded_fields, resources))]
+    if any(each.unreadable for each in found):
+        return None
+    return {concept for each in found for concept in each.concepts}
+
+
+def _coded_fields(resource: Resource) -> bytes:
+    return APART.join(
+        (resource.verification_status, resource.clinical_status, resource.code, resource.category)
+    )
+
+
 def read_conditions(resources: list[Resource], fields: Fields) -> list[Condition]:
     return [read_condition(each, fields) for each in resources]
 
 
 def read_condition(resource: Resource, fields: Fields, *, contained: bool = False) -> Condition:
-    statuses = resource.verification_status, resource.clinical_status
-    coded = APART.join((*statuses, resource.code, resource.category))
-    condition: Condition = replace(kinds(_read_kind, fields.meanings)[coded], ref=resource.ref)
+    kind = kinds(_read_kind, fields.meanings)[_coded_fields(resource)]
+    condition: Condition = replace(kind, ref=resource.ref)
     if not contained and (whose := fields.whose(resource)):
         condition.disown(whose)
     try:

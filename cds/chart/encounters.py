@@ -10,7 +10,7 @@ from math import inf
 from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
-from cds.chart.conditions import Condition, read_condition
+from cds.chart.conditions import Condition, condition_concepts, read_condition
 from cds.chart.datatypes import (
     CodeableConcept,
     Datatype,
@@ -104,9 +104,30 @@ _read_history = reader(list[_ClassHistory], list[_ClassHistory]())
 
 def read_encounters(resources: list[Resource], fields: Fields) -> list[Encounter]:
     known = kinds(_read_kind, fields.meanings)
-    return [
-        _read(r, known[APART.join((r.class_, r.reason_code, r.type))], fields) for r in resources
-    ]
+    return [_read(each, known[_coded_fields(each)], fields) for each in resources]
+
+
+def encounter_concepts(resources: list[Resource], fields: Fields) -> set[str] | None:
+    """Of their reasons, types and contained diagnoses. None if one could be anything."""
+    known = kinds(_read_kind, fields.meanings)
+    found = [known[each] for each in set(map(_coded_fields, resources))]
+    try:
+        inside = [c for each in resources if each.contained for c in _contained_conditions(each)]
+    except UNREADABLE:
+        return None
+    concepts = condition_concepts(inside, fields) if inside else set()
+    if concepts is None or any(each.unreadable for each in found):
+        return None
+    return concepts.union(*[each.concepts for each in found])
+
+
+def _coded_fields(resource: Resource) -> bytes:
+    return APART.join((resource.class_, resource.reason_code, resource.type))
+
+
+def _contained_conditions(resource: Resource) -> list[Resource]:
+    inside = (resource.contained and decode_resources(resource.contained)) or ()
+    return [each for each in inside if each.resource_type == "Condition"]
 
 
 def _read(resource: Resource, kind: Encounter, fields: Fields) -> Encounter:
@@ -161,8 +182,7 @@ def _setting(*codes: Coded) -> CareSetting | None:
 def _diagnoses(resource: Resource, fields: Fields) -> list[ListedDiagnosis]:
     contained = {
         f"#{inner.id}": read_condition(inner, fields, contained=True)
-        for inner in (resource.contained and decode_resources(resource.contained)) or ()
-        if inner.resource_type == "Condition"
+        for inner in _contained_conditions(resource)
     }
     for condition in contained.values():
         condition.ref = resource.ref

@@ -22,6 +22,7 @@ from cds.chart.times import DAY, Clock, Moment
 
 ORDER, DISPENSE, STATEMENT = "MedicationRequest", "MedicationDispense", "MedicationStatement"
 DRAFT = "DraftOrder"  # the orders being signed are pooled under this, apart from the chart's
+_NAMING_DRUGS = (DRAFT, ORDER, DISPENSE, STATEMENT)
 _RECENT = 400 * DAY
 _MOST_READS = 50  # any more stay unidentified, which widens a count
 _LONGEST_REMEMBERED = 4000
@@ -63,17 +64,19 @@ def as_drafts(orders: Resource) -> Resource | None:
     return Resource(resource_type="Bundle", entry=[*entries]) if drafts else None
 
 
-def may_be_among(drafts: Resource, classes: Collection[str], terms: Terms) -> bool:
-    """Told without the chart, so a drug that is only referred to may be anything."""
-    pool = Pool()
-    pool.add(drafts)
+def may_be_among(pool: Pool, classes: Collection[str], terms: Terms) -> bool:
+    """Of the drafts, told without the chart. A Medication that is lacking may be anything."""
+    codes = DrugCodes(pool)
     for each in pool.by_type[DRAFT]:
-        if present(each.medication_reference):
+        try:
+            code = codes.of(each)
+            drug = identify(bytes(code), "", terms)
+        except UNREADABLE:
             return True
-        with suppress(*UNREADABLE):
-            drug = identify(bytes(each.medication_codeable_concept), "", terms)
-            if not (drug.classes | drug.undecided).isdisjoint(classes):
-                return True
+        if not code and present(each.medication_reference):
+            return True
+        if not (drug.classes | drug.undecided).isdisjoint(classes):
+            return True
     return False
 
 
@@ -111,17 +114,17 @@ def _date_of(resource: Resource) -> object:
     return resource.authored_on or resource.when_handed_over or resource.when_prepared
 
 
-def absent_medications(pool: Pool, at: datetime) -> list[str]:
+def absent_medications(pool: Pool, at: datetime, kinds: Sequence[str] = _NAMING_DRUGS) -> list[str]:
     """The Medications that the pool lacks, as addresses to read. Those that matter most first."""
     held = {each.ref for each in pool.by_type.get("Medication", ())}
-    wanted = dict.fromkeys(ref for _, ref in sorted(_referred_to(pool, at.timestamp() - _RECENT)))
+    ranked = sorted(_referred_to(pool, kinds, at.timestamp() - _RECENT))
+    wanted = dict.fromkeys(ref for _, ref in ranked)
     return [ref for ref in wanted if ref not in held and _ADDRESS.fullmatch(ref)][:_MOST_READS]
 
 
-def _referred_to(pool: Pool, since: float) -> Iterator[tuple[int, str]]:
+def _referred_to(pool: Pool, kinds: Sequence[str], since: float) -> Iterator[tuple[int, str]]:
     """By a draft, then by an active record however old, then by a recent one."""
     clock = Clock()
-    kinds = (DRAFT, ORDER, DISPENSE, STATEMENT)
     for each in (each for kind in kinds for each in pool.by_type.get(kind, ())):
         if not each.medication_reference:
             continue
@@ -146,19 +149,36 @@ def identify(code: bytes, route: str, terms: Terms) -> Drug:
 _remembered = lru_cache(4096)(identify)
 
 
+class DrugCodes:
+    """Finds the CodeableConcept of a record's drug: in the record, or in its Medication."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+
+    @cached_property
+    def _by_reference(self) -> dict[str, Raw]:
+        """Copies of one id that disagree identify nothing."""
+        codes: dict[str, Raw] = {}
+        for each in self._pool.current("Medication"):
+            codes[each.ref] = each.code if codes.get(each.ref, each.code) == each.code else Raw()
+        return codes
+
+    def of(self, resource: Resource) -> Raw:
+        """May raise any of UNREADABLE."""
+        if not present(resource.medication_reference):
+            return resource.medication_codeable_concept
+        ref = self._pool.resolve(read_reference(resource.medication_reference), "Medication")
+        for inner in (resource.contained and decode_resources(resource.contained)) or ():
+            if ref == f"#{inner.id}":
+                return inner.code
+        return self._by_reference.get(ref or "", Raw())
+
+
 class Drugs:
     """Tells which drug a record names."""
 
     def __init__(self, fields: Fields) -> None:
-        self._fields = fields
-
-    @cached_property
-    def _codes(self) -> dict[str, Raw]:
-        """By reference. Copies of one id that disagree identify nothing."""
-        codes: dict[str, Raw] = {}
-        for each in self._fields.pool.current("Medication"):
-            codes[each.ref] = each.code if codes.get(each.ref, each.code) == each.code else Raw()
-        return codes
+        self._fields, self.code = fields, DrugCodes(fields.pool).of
 
     def of(self, resource: Resource) -> Drug:
         """May raise any of UNREADABLE."""
@@ -168,12 +188,3 @@ class Drugs:
         if drug.undecided and (route := route_of(resource, self._fields)):
             return tell(code, route, terms)
         return drug
-
-    def code(self, resource: Resource) -> Raw:
-        if not present(resource.medication_reference):
-            return resource.medication_codeable_concept
-        ref = self._fields.pool.resolve(read_reference(resource.medication_reference), "Medication")
-        for inner in (resource.contained and decode_resources(resource.contained)) or ():
-            if ref == f"#{inner.id}":
-                return inner.code
-        return self._codes.get(ref or "", Raw())

@@ -146,11 +146,11 @@ class Readings:
     def __init__(self, fields: Fields, now: float, *indexes: Index) -> None:
         self._fields, self._now, self._indexes = fields, now, indexes
         self._read: dict[str, list[Reading]] = {}
-        self._concepts = {concept for index in indexes for concept in index.groups}
+        self.concepts = {concept for index in indexes for concept in index.groups}
         self.unplaced = [record for index in indexes for record in index.unplaced]
 
     def of(self, concept: str) -> list[Reading]:
-        if concept not in self._concepts:
+        if concept not in self.concepts:
             return []
         if concept not in self._read:
             self._read[concept] = [
@@ -183,7 +183,7 @@ class Readings:
         return frozenset(), ""
 
     def holds_any(self, concepts: Iterable[str]) -> bool:
-        return not self._concepts.isdisjoint(concepts)
+        return not self.concepts.isdisjoint(concepts)
 
     def _reading(self, coded: Coded, resource: Observation, part: Observation) -> Reading:
         fields = self._fields

@@ -8,9 +8,11 @@ from time import monotonic
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cds.chart.medications import DRAFT, absent_medications
 from cds.chart.merges import Merges
 from cds.chart.pool import Pool, earlier_version
 from cds.chart.referred import absent_references, is_address
+from cds.chart.resources import Resource
 from cds.chart.terms import Terms
 from cds.errors import InputError
 from cds.evidence.evidence import Evidence
@@ -22,7 +24,7 @@ from cds.fhir.screening import Screening, Unread
 from cds.fhir.shortfalls import gaps_of, why_not
 from cds.mapping.searches import Search
 
-__all__ = ["ChartUnavailableError", "Stages", "Subject", "assemble"]
+__all__ = ["ChartUnavailableError", "Stages", "Subject", "assemble", "with_drafts"]
 
 # Of the deadline. A slower first stage is not waited for, so that vital signs come in time.
 _PATIENCE = 0.2
@@ -59,6 +61,28 @@ def assemble(
     return assembly.pool
 
 
+def with_drafts(
+    drafts: Resource, subject: Subject, prefetch: Mapping[str, object], server: FhirServer | str
+) -> tuple[Pool, dict[str, object]]:
+    """Enough to tell which drugs are being signed, and the prefetch with all of that added."""
+    pool, given = Pool(), {**prefetch, "draftOrders": drafts}
+    pool.add(drafts)
+    if absent_medications(pool, subject.at):
+        pool = pooled(given, subject.patient_id)
+        absent = absent_medications(pool, subject.at, [DRAFT])
+        runs = [Run(Query(each, is_read=True), server) for each in absent]
+        wait_for(runs, _end_of_patience(server))
+        for run in runs:
+            run.take_in(pool)
+        given |= {each.ref: each for run in runs for each in run.fetched}
+    return pool, given
+
+
+def _end_of_patience(server: FhirServer | str) -> float:
+    now = monotonic()
+    return now if isinstance(server, str) else now + (server.deadline - now) * _PATIENCE
+
+
 class _Assembly:
     def __init__(
         self,
@@ -85,7 +109,7 @@ class _Assembly:
 
     def rules_all_out(self, stages: Stages) -> bool:
         """Runs the first stage, and tells whether it shows that no rule applies."""
-        until = monotonic() + (self._deadline - monotonic()) * _PATIENCE
+        until = _end_of_patience(self._server)
         first = stages.screening.searches
         shared = [self._lacks[each.key] for each in first if each.key in self._lacks]
         own = [each for each in first if each not in self._searches]

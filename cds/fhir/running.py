@@ -40,7 +40,7 @@ class Run:
         self.pages, self.problem = list(after), None if isinstance(server, str) else TOO_SLOW
         self.brought_any = self.has_last_day = self.is_taken_in = False
         # A thread writes these, perhaps even after the deadline.
-        self._fetched: list[Resource] = []
+        self.fetched: list[Resource] = []
         self._of_last_day: list[Resource] = []
         self._last_day_is_done = False
         self.status: int | None = None  # of a refusal
@@ -62,7 +62,7 @@ class Run:
             return
         # In this order: a search that is marked done has all its pages.
         failure, last_day_is_done = self._failure, self._last_day_is_done
-        self.pages += pooled(self._fetched)
+        self.pages += pooled(self.fetched)
         last_day = pooled(self._of_last_day)
         self.has_last_day = last_day_is_done and not shortfall(last_day)
         self.brought_any, self.is_taken_in = bool(self.pages or last_day), True
@@ -73,10 +73,10 @@ class Run:
         query = self.query
         try:
             if query.is_read:
-                self._fetched.append(server.read(query.address))
+                self.fetched.append(server.read(query.address))
             else:
                 for page in islice(_pages(query.address, server), 1 if query.one_page else None):
-                    self._fetched.append(page)
+                    self.fetched.append(page)
                     if self._last_day and next_link(page):
                         address, self._last_day = self._last_day, None
                         self._fetch_last_day(address, server)

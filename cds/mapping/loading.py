@@ -15,6 +15,7 @@ from cds.evidence.units import Units
 from cds.evidence.windows import Window
 from cds.instruments import inputs as shared_inputs
 from cds.mapping.checks import check_selectors, checked_vocabulary
+from cds.mapping.cues import Cues
 from cds.mapping.files import SHIPPED, MappingFiles
 from cds.mapping.mappings import Mappings
 from cds.mapping.needs import needs_of
@@ -79,6 +80,7 @@ def load_mappings(
         terms=vocabulary.terms(),
         units=Units(given.units, overlay.units),
         selectors=selectors,
+        cues=Cues(selectors, enabled),
         names=names,
         orders=orders,
         orderables=orderables,

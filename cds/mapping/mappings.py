@@ -10,6 +10,7 @@ from cds.chart.terms import Terms
 from cds.evidence.evidence import Selectors
 from cds.evidence.selectors import Selector
 from cds.evidence.units import Units
+from cds.mapping.cues import Cues
 from cds.mapping.schema import Order
 from cds.mapping.searches import Search
 from cds.mapping.vocabulary import Vocabulary
@@ -22,6 +23,7 @@ class Mappings(Struct, frozen=True, kw_only=True):
     terms: Terms
     units: Units
     selectors: Selectors[Selector]
+    cues: Cues
     names: Mapping[Input, str]  # an input's name here is its id, unless another input has that
     orders: Mapping[str, Order]
     orderables: Mapping[str, Orderable]

@@ -69,7 +69,7 @@ class Eligibility(Struct, frozen=True, gc=False):
     hidden_by_gap: bool = False  # outside only as far as the chart could be read
 
 
-_INSIDE = Eligibility()
+_INSIDE, _DIED = Eligibility(), Eligibility("the patient has died")
 
 
 @lru_cache(4096)
@@ -82,12 +82,14 @@ def screen_age(value: Value | None, ages: Span) -> Eligibility:
     return Eligibility(f"age {age}; it is for ages {ages}")
 
 
+def screen_person(ages: Span, facts: Facts, age: Input = AGE) -> Eligibility:
+    return _DIED if facts[DECEASED].value else screen_age(facts[age].value, ages)
+
+
 def screen(
     ages: Span, criteria: Sequence[Needs | Excludes], facts: Facts, age: Input = AGE
 ) -> Eligibility:
-    if facts[DECEASED].value:
-        return Eligibility("the patient has died")
-    by_age = screen_age(facts[age].value, ages)
+    by_age = screen_person(ages, facts, age)
     if by_age.reason:
         return by_age
     assumed, hidden = list(by_age.assumed_absent), None

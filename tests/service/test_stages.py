@@ -13,14 +13,16 @@ from cds.fhir import fetch
 from cds.fhir.addresses import BaseUrl
 from cds.fhir.client import FhirServer
 from cds.fhir.screening import Screening
+from cds.mapping.cues import Cues
 from cds.scoring import Advice, Needs, Rule, Topic, Urgency
 from cds.store.answers import KeptAnswers
-from tests.support.charts import AT, asthma_attack, copd_patient, default_site, person
+from tests.support.charts import AT, asthma_attack, copd_patient, default_site, person, result_of
 from tests.support.fhir_server import outcome, page
-from tests.support.service import assessment_in, call_for
+from tests.support.service import assessment_in, call_for, signing
 from tests.support.strict_server import StrictFhir
 
 HYPERTENSION, PANEL = b.snomed("38341003"), b.loinc("81459-0")
+AMLODIPINE = b.rxnorm("197361")
 FIRST_STAGE = ["Condition", "Encounter", "Observation", "Patient/p1", "QuestionnaireResponse"]
 
 
@@ -308,3 +310,62 @@ def test_a_prefetch_typed_in_before_reports_were_read_gives_the_same_cards(servi
     call["prefetch"] = prefetch(chart.resources, service.templates)
     del call["prefetch"]["reports"]
     assert content(service.answer(call)) == content(service.cards(chart))
+
+
+def test_the_codes_rule_out_only_what_the_rules_would(monkeypatch):
+    def results():
+        found = (result_of(random_chart(seed)) for seed in range(400))
+        return [
+            (
+                [each.to_json() for each in result.assessments.values() if each.applies],
+                [each.summary for each in result.conclusions],
+            )
+            for result in found
+        ]
+
+    staged = results()
+    monkeypatch.setattr(Cues, "unmet", lambda *_: {})
+    assert staged == results()
+    assert 50 < sum(bool(summaries) for _, summaries in staged) < 350
+
+
+def test_no_visit_or_diagnosis_is_read_for_a_patient_with_no_airway_disease(service, monkeypatch):
+    monkeypatch.setattr("cds.chart.encounters._read", None)
+    monkeypatch.setattr("cds.chart.conditions.read_condition", None)
+    chart = healthy()
+    chart.stay(20, HYPERTENSION)
+    assert service.cards(chart) == []
+
+
+def test_a_diagnosis_inside_a_visit_is_not_ruled_out(service):
+    chart = person("male", 70)
+    inside = {"resourceType": "Condition", "id": "c", "code": b.COPD_EXACERBATION}
+    chart.stay(20, None).update(contained=[inside], reasonReference=[{"reference": "#c"}])
+    assert "recent admission for an exacerbation" in service.cards(chart)[0]["summary"]
+
+
+def signing_by_reference(chart, ehr, drug, place):
+    medication = {"resourceType": "Medication", "id": "drafted", "code": drug}
+    address = "#drafted" if place == "contained" else "Medication/drafted"
+    call = signing(chart, None, server=ehr.url, medicationReference={"reference": address})
+    entries = call["context"]["draftOrders"]["entry"]
+    ehr.serve([*chart.resources, medication])
+    if place == "contained":
+        entries[0]["resource"]["contained"] = [medication]
+    elif place == "beside":
+        entries.append({"resource": medication})
+    elif place == "prefetched":
+        call["prefetch"] = {"drugs": page([medication])}
+    return call
+
+
+@pytest.mark.parametrize("place", ["contained", "beside", "prefetched", "on the server"])
+def test_signing_fetches_only_the_drafts_own_drug_unless_a_rule_checks_it(service, ehr, place):
+    chart = person("female", 30)
+    chart.condition(b.ASTHMA)
+    assert service.answer(signing_by_reference(chart, ehr, AMLODIPINE, place)) == []
+    assert asked(ehr) == (["Medication/drafted"] if place == "on the server" else [])
+    ehr.requests.clear()
+    (card,) = service.answer(signing_by_reference(chart, ehr, b.PROPRANOLOL, place))
+    assert card["indicator"] == "critical"
+    assert asked(ehr).count("Medication/drafted") == (place == "on the server")

@@ -80,6 +80,13 @@ class Selector(Struct, frozen=True, kw_only=True, tag_field="select", tag=_snake
         """Without any of these it has no value, so the rest need not be fetched to know that."""
         return self.needs()
 
+    def cues(self) -> Iterable[str] | None:
+        """Concepts of which the chart must hold one for it to find a yes or a result.
+
+        Its own answers, and the inputs that it follows from, go without saying. None is any chart.
+        """
+        return None
+
     def inputs_used(self) -> Iterable[str]:
         return self.follows_from()
 
@@ -155,6 +162,9 @@ class Presence(Selector, frozen=True, kw_only=True):
 
 class Answer(Selector, frozen=True, kw_only=True):
     """An input with no standard code."""
+
+    def cues(self) -> Iterable[str]:
+        return ()
 
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)

@@ -32,6 +32,9 @@ class Diagnosis(Presence, frozen=True, kw_only=True):
         visits = [Need("Encounter", self.events)] if self.events else []
         return [Need("Condition", self.concepts + self.events), *visits]
 
+    def cues(self) -> Iterable[str]:
+        return self.concepts + self.events
+
     def mentions(self, picker: Picker) -> Iterable[Mention]:
         evidence = picker.evidence
         current, past, withdrawn = [], [], False
@@ -66,6 +69,9 @@ class Episode(Presence, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return [Need("Condition", self.concepts), Need("Encounter", self.concepts)]
 
+    def cues(self) -> Iterable[str]:
+        return self.concepts
+
     def mentions(self, picker: Picker) -> Iterable[Mention]:
         evidence = picker.evidence
         for condition in usable_conditions(picker, self.concepts):
@@ -99,6 +105,9 @@ class Consultations(Presence, frozen=True, kw_only=True):
 
     def needs(self) -> Iterable[Need]:
         return [Need("Condition", self.concepts), Need("Encounter", self.concepts)]
+
+    def cues(self) -> Iterable[str]:
+        return self.concepts
 
     def mentions(self, picker: Picker) -> Iterable[Mention]:
         evidence = picker.evidence

@@ -236,6 +236,9 @@ class RecentAdmission(Selector, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return hospital_needs(self.disease, self.exacerbation)
 
+    def cues(self) -> Iterable[str]:
+        return [self.exacerbation]
+
     def select(self, of: Input, evidence: Evidence) -> Fact:
         since = evidence.start_of(self.within)
         stays = [

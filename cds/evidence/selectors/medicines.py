@@ -123,6 +123,9 @@ class Signing(Selector, frozen=True, kw_only=True):
 
     gives = Flag
 
+    def cues(self) -> Iterable[str]:
+        return [DRAFT]
+
     def select(self, of: Input, evidence: Evidence) -> Fact:
         return Fact(True) if evidence.chart.pool.by_type.get(DRAFT) else UNKNOWN
 

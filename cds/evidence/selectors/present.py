@@ -44,6 +44,10 @@ class ThisVisit(Selector, frozen=True, kw_only=True):
         place = Need("Encounter", by_reference=self.test == "place")
         return [*hospital_needs(self.concept), place]
 
+    def cues(self) -> Iterable[str] | None:
+        is_for_it = self.test in ("reason", "suspected_reason", "any_reason")
+        return [self.concept] if is_for_it else None
+
     def select(self, of: Input, evidence: Evidence) -> Fact:
         visit = evidence.visit
         if visit is None:
@@ -103,6 +107,9 @@ class Attack(Selector, frozen=True, kw_only=True):
 
     def needs(self) -> Iterable[Need]:
         return hospital_needs(self.disease, self.exacerbation, _WHEEZE, RESPIRATORY)
+
+    def cues(self) -> Iterable[str]:
+        return self.disease, self.exacerbation, _WHEEZE
 
     def inputs_used(self) -> Iterable[str]:
         return filter(None, [self.wheeze_with, self.wheeze_without])

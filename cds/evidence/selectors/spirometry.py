@@ -88,6 +88,9 @@ class Spirometry(Selector, frozen=True, kw_only=True):
             return self.needs()
         return [need for need in self.needs() if need.concepts != ("height",)]
 
+    def cues(self) -> Iterable[str]:
+        return VOLUME_CONCEPTS
+
     def inputs_used(self) -> Iterable[str]:
         return ["sex"]
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from time import monotonic
 
 from cds.advice.treatment.prescribing import PrescribingRule
+from cds.chart.chart import Chart
 from cds.chart.medications import may_be_among
 from cds.chart.pool import Pool
-from cds.chart.resources import Resource
 from cds.evidence.evidence import Evidence
-from cds.fhir.fetch import Stages, Subject, assemble
+from cds.fhir.fetch import Stages, Subject, assemble, with_drafts
 from cds.fhir.screening import Screening
 from cds.form.kept import add_kept_answers
 from cds.jsondata import Json
-from cds.scoring.rules import ORDER_SIGN
+from cds.scoring.rules import ORDER_SIGN, Rule
 from cds.service import metrics
 from cds.service.auth.trust import Caller
 from cds.service.bedside.links import Links
@@ -25,6 +27,8 @@ from cds.service.hooks.records import Basis
 from cds.service.logs import log, where
 from cds.site import Site
 from cds.store import Store, StoreError
+from cds.store.answers import KeptAnswers
+from cds.store.keys import ChartKey
 
 
 class Hooks:
@@ -34,35 +38,37 @@ class Hooks:
         self._delivery = Delivery(site, store, links)
         hooks = site.assessor.mappings.searches_by_hook
         self._screenings = {hook: Screening(site.assessor, hook) for hook in hooks}
+        self._checked_drugs = _checked_drugs(site.assessor.rules)
 
     def answer(self, call: HookCall, caller: Caller, pinned_at: datetime | None) -> list[Json]:
         """`pinned_at` is the evaluation time, when that is not now."""
         context, assessor = call.context, self._site.assessor
         if not context.is_clinician:
             return []
-        prefetch = call.prefetch or {}
+        at, live = pinned_at or datetime.now(UTC), not pinned_at
+        subject = Subject(context.patient_id, context.encounter_id, at)
+        prefetch: Mapping[str, object] = call.prefetch or {}
+        began = monotonic()
         if call.hook == ORDER_SIGN:
-            drafts = context.drafted_drugs()
-            if not drafts or not self._may_matter(drafts):
+            if not (drafts := context.drafted_drugs()):
                 return []
-            prefetch = prefetch | {"draftOrders": drafts}
-        subject = Subject(context.patient_id, context.encounter_id, pinned_at or datetime.now(UTC))
-        chart = caller.chart(call.fhir_server, context.patient_id)
-        failure = StoreError("the token could not be recorded") if caller.store_down else None
-        kept = None
-        try:
-            kept = None if failure else self._store.answers.of(chart)
-        except StoreError as error:
-            failure = error
+            with self._fhir.for_call(call, caller) as server:
+                pool, prefetch = with_drafts(drafts, subject, prefetch, server)
+            if not self._may_matter(pool):
+                return []
+        spent = monotonic() - began
+        key = caller.chart(call.fhir_server, context.patient_id)
+        kept, failure = self._kept_answers(key, caller)
+
+        def read(pool: Pool) -> Chart:
+            if kept:
+                add_kept_answers(pool, kept, at.timestamp())
+            return assessor.read(subject.patient_id, pool, at, subject.visit_id)
 
         def gather(pool: Pool) -> Evidence:
-            if kept:
-                add_kept_answers(pool, kept, subject.at.timestamp())
-            return assessor.gather(
-                subject.patient_id, pool, subject.at, subject.visit_id, live=not pinned_at
-            )
+            return assessor.evidence(read(pool), at, live=live)
 
-        with self._fhir.for_call(call, caller) as server:
+        with self._fhir.for_call(call, caller, spent) as server:
             pool = assemble(
                 assessor.mappings.searches_by_hook[call.hook],
                 assessor.mappings.terms,
@@ -71,7 +77,10 @@ class Hooks:
                 server,
                 Stages(self._screenings[call.hook], gather),
             )
-            evidence, config = gather(pool), self._site.config
+            chart = read(pool)
+            if not failure and not assessor.concerns(chart):
+                return []
+            evidence, config = assessor.evidence(chart, at, live=live), self._site.config
             viewer = Viewer(config.show_to, context.user_id, evidence.visit, server)
             result = assessor.assess(
                 evidence,
@@ -83,13 +92,28 @@ class Hooks:
             metrics.GAPS.labels(gap.resource_type).inc()
         for each in result.failures:
             log.error("a rule failed", rule=each.rule.id, **where(each.error))
-        basis = Basis(call, chart, result, assessor, bool(pool.gaps), pinned_at)
+        basis = Basis(call, key, result, assessor, bool(pool.gaps), pinned_at)
         return self._delivery.deliver(basis, caller, failure)
 
-    def _may_matter(self, drafts: Resource) -> bool:
+    def _may_matter(self, drafts: Pool) -> bool:
         """Nearly every order is for another drug, and need not wait for the chart."""
-        assessor = self._site.assessor
-        rules = [each for each in assessor.rules if ORDER_SIGN in each.hooks]
-        ours = [each for each in rules if isinstance(each, PrescribingRule)]
-        classes = {name for each in ours for name in each.drugs}
-        return len(ours) < len(rules) or may_be_among(drafts, classes, assessor.mappings.terms)
+        checked, terms = self._checked_drugs, self._site.assessor.mappings.terms
+        return checked is None or may_be_among(drafts, checked, terms)
+
+    def _kept_answers(
+        self, key: ChartKey, caller: Caller
+    ) -> tuple[KeptAnswers | None, StoreError | None]:
+        """A failure waits for the delivery, since a critical card outlives it."""
+        if caller.store_down:
+            return None, StoreError("the token could not be recorded")
+        try:
+            return self._store.answers.of(key), None
+        except StoreError as error:
+            return None, error
+
+
+def _checked_drugs(rules: Sequence[Rule]) -> set[str] | None:
+    """The classes that are checked at signing. None if another package's rule may check any."""
+    signing = [each for each in rules if ORDER_SIGN in each.hooks]
+    ours = [each for each in signing if isinstance(each, PrescribingRule)]
+    return {name for each in ours for name in each.drugs} if ours == signing else None

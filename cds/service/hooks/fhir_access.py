@@ -23,8 +23,10 @@ class FhirAccess:
         )
 
     @contextmanager
-    def for_call(self, call: HookCall, caller: Caller) -> Iterator[FhirServer | str]:
-        """The server, or the reason why there is none."""
+    def for_call(
+        self, call: HookCall, caller: Caller, spent: float = 0
+    ) -> Iterator[FhirServer | str]:
+        """The server, or the reason why there is none. `spent` is taken off the deadline."""
         if not call.fhir_server:
             yield "the request names no fhirServer"
         elif not (base := caller.listed(call.fhir_server)):
@@ -34,6 +36,6 @@ class FhirAccess:
         else:
             try:
                 token = call.fhir_authorization.access_token if call.fhir_authorization else None
-                yield FhirServer(base, token, self._seconds)
+                yield FhirServer(base, token, self._seconds - spent)
             finally:
                 place.release()

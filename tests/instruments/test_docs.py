@@ -1,27 +1,58 @@
-"""The page on instruments says what the code does. Run this file to rewrite the tables."""
+"""The pages on rules and instruments say what the code does. Run this file to update them."""
 
+import re
 from pathlib import Path
 
-from cds.advice.treatment.base import TreatmentRule
+from cds.advice.acute.findings import ORDER as FINDINGS
 from cds.registry import all_rules
+from cds.scoring import Instrument
 from cds.scoring.description import describe
 
 DOCS = Path(__file__).parent.parent.parent / "docs"
 MARK = "<!-- From here on, written by `python -m tests.instruments.test_docs`. -->\n"
+CERTAINTIES = ("Paper", "Secondary", "Reconstructed", "Unconfirmed", "Ours")
+RULE_ROW = re.compile(
+    r"^\| (?P<link>\[`(?P<id>[\w-]+)`\]\([^)]+\)) \| (?P<sentence>[^|]+) \|(?P<source>[^|]*)\| "
+    r"(?P<certainty>[^|]+?)(?P<caveat> \*[^*|]+\*)? \|$",
+    re.M,
+)
+
+
+def page(name):
+    return (DOCS / name).read_text("utf-8")
 
 
 def table(heads, rows):
     if not rows:
         return ""
-    columns = [(head, key) for head, key in heads.items() if any(key in row for row in rows)]
-    lines = [[head for head, _ in columns], ["---"] * len(columns)]
-    lines += [[f"`{row[k]}`" if k == "id" else row.get(k, "") for _, k in columns] for row in rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    keys = {head: key for head, key in heads.items() if any(key in row for row in rows)}
+    cells = [
+        [f"`{row[k]}`" if k == "id" else row.get(k, "") for k in keys.values()] for row in rows
+    ]
+    head, *body = (f"| {' | '.join(line)} |" for line in (keys, *cells))
+    return "\n".join([head, "|---" * len(keys) + "|", *body])
+
+
+def values(of):
+    """The points of a flag or a choice name all its values, so only a number needs its range."""
+    points = of.get("points", "").removeprefix("points: ")
+    span, is_number = re.subn(r"^a (whole )?number, ", "", of["accepts"])
+    if is_number:
+        return f"{span}; {points}" if points else span
+    return points or of["accepts"].removeprefix("one of ")
+
+
+def without_repeats(bands):
+    before = [None, *(each["advice"] for each in bands)]
+    return [
+        each | {"advice": "The same"} if each["advice"] == last else each
+        for each, last in zip(bands, before, strict=False)
+    ]
 
 
 def section(about):
     inputs = [
-        *about.get("inputs", ()),
+        *about["inputs"],
         *(
             {"label": f"a site setting; default {each['default']}"} | each
             for each in about.get("settings", ())
@@ -29,29 +60,61 @@ def section(about):
     ]
     for each in inputs:
         each["label"] += " (required)" * each.get("required", False)
+        each["values"] = values(each)
+    heading = "Values = points" if any("points" in each for each in inputs) else "Values"
     outcome = f" The risk is of {about['outcome']}." if "outcome" in about else ""
     parts = [
         f"### {about['id']}",
         f"{about['title']}. {about['population']}{outcome}",
-        table({"Input": "id", "Meaning": "label", "Takes": "accepts", "Scores": "points"}, inputs),
+        table({"Input": "id", "Meaning": "label", heading: "values"}, inputs),
         table(
             {"Band": "id", "Score": "scores", "Risk": "risk", "Advice": "advice"},
-            about.get("bands", ()),
+            without_repeats(about["bands"]),
         ),
-        f"{about['citation']}. {about['limits']} {about.get('caveat', '')}".rstrip(),
+        about["limits"],
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def current_page():
-    written = (DOCS / "instruments.md").read_text("utf-8").partition(MARK)[0]
-    rules = (each for each in all_rules().values() if not isinstance(each, TreatmentRule))
-    return written + MARK + "".join(f"\n{section(describe(each))}\n" for each in rules)
+def instruments_page():
+    written = page("instruments.md").partition(MARK)[0]
+    instruments = (each for each in all_rules().values() if isinstance(each, Instrument))
+    return written + MARK + "".join(f"\n{section(describe(each))}\n" for each in instruments)
+
+
+def rule_row(row):
+    """With the source and caveat from the rule's definition. A safety finding has neither."""
+    if not (rule := all_rules().get(row["id"])):
+        return row[0]
+    source = f"[{rule.citation}]({rule.url})" if rule.url else rule.citation
+    caveat = f" *{rule.caveat}*" if rule.caveat else ""
+    return f"| {row['link']} | {row['sentence']} | {source} | {row['certainty']}{caveat} |"
+
+
+def rules_page():
+    return RULE_ROW.sub(rule_row, page("rules.md"))
 
 
 def test_the_tables_of_inputs_and_bands_are_current():
-    assert (DOCS / "instruments.md").read_text("utf-8") == current_page()
+    assert page("instruments.md") == instruments_page()
+
+
+def test_every_rule_and_safety_finding_has_one_row():
+    listed = [row["id"] for row in RULE_ROW.finditer(page("rules.md"))]
+    assert sorted(listed) == sorted([*all_rules(), *FINDINGS])
+
+
+def test_every_row_gives_a_source_and_says_how_sure_we_are():
+    marks = tuple(f"**{each}.**" for each in CERTAINTIES)
+    for row in RULE_ROW.finditer(page("rules.md")):
+        assert row["source"].strip(), row["id"]
+        assert row["certainty"].startswith(marks), row["id"]
+
+
+def test_the_sources_and_caveats_are_current():
+    assert page("rules.md") == rules_page()
 
 
 if __name__ == "__main__":
-    (DOCS / "instruments.md").write_text(current_page(), "utf-8")
+    for name, text in {"instruments.md": instruments_page(), "rules.md": rules_page()}.items():
+        (DOCS / name).write_text(text, "utf-8")

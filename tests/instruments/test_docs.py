@@ -23,12 +23,8 @@ def page(name):
 
 
 def table(heads, rows):
-    if not rows:
-        return ""
     keys = {head: key for head, key in heads.items() if any(key in row for row in rows)}
-    cells = [
-        [f"`{row[k]}`" if k == "id" else row.get(k, "") for k in keys.values()] for row in rows
-    ]
+    cells = [[row.get(key, "") for key in keys.values()] for row in rows]
     head, *body = (f"| {' | '.join(line)} |" for line in (keys, *cells))
     return "\n".join([head, "|---" * len(keys) + "|", *body])
 
@@ -38,42 +34,41 @@ def values(of):
     points = of.get("points", "").removeprefix("points: ")
     span, is_number = re.subn(r"^a (whole )?number, ", "", of["accepts"])
     if is_number:
-        return f"{span}; {points}" if points else span
+        return f"{points} ({span})" if points else span
     return points or of["accepts"].removeprefix("one of ")
 
 
-def without_repeats(bands):
-    before = [None, *(each["advice"] for each in bands)]
-    return [
-        each | {"advice": "The same"} if each["advice"] == last else each
-        for each, last in zip(bands, before, strict=False)
-    ]
+def input_row(of):
+    """The label is left out where the id already says it."""
+    is_plain = of["label"].lower() == of["id"].replace("_", " ")
+    name = f"`{of['id']}`" if is_plain else f"{of['label']} (`{of['id']}`)"
+    return {"name": name + ", required" * of.get("required", False), "values": values(of)}
+
+
+def band_row(band, before):
+    is_repeat = before and before["advice"] == band["advice"]
+    return band | {"id": f"`{band['id']}`", "advice": "The same" if is_repeat else band["advice"]}
 
 
 def section(about):
-    inputs = [
-        *about["inputs"],
-        *(
-            {"label": f"a site setting; default {each['default']}"} | each
-            for each in about.get("settings", ())
-        ),
+    inputs, bands = about["inputs"], about["bands"]
+    settings = [
+        each | {"label": f"site setting, default {each['default']}"}
+        for each in about.get("settings", ())
     ]
-    for each in inputs:
-        each["label"] += " (required)" * each.get("required", False)
-        each["values"] = values(each)
     heading = "Values = points" if any("points" in each for each in inputs) else "Values"
     outcome = f" The risk is of {about['outcome']}." if "outcome" in about else ""
     parts = [
         f"### {about['id']}",
         f"{about['title']}. {about['population']}{outcome}",
-        table({"Input": "id", "Meaning": "label", heading: "values"}, inputs),
+        table({"Input": "name", heading: "values"}, list(map(input_row, inputs + settings))),
         table(
             {"Band": "id", "Score": "scores", "Risk": "risk", "Advice": "advice"},
-            without_repeats(about["bands"]),
+            list(map(band_row, bands, [None, *bands])),
         ),
         about["limits"],
     ]
-    return "\n\n".join(filter(None, parts))
+    return "\n\n".join(parts)
 
 
 def instruments_page():

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from math import inf
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -59,6 +61,8 @@ class _Item(Struct, rename="camel"):
 
 # Resources with one code. Or one resource, and the component or answer that has the code.
 _Group = tuple[Coded, Sequence[Observation], Observation | None]
+# The latest that a reading could be from, its time if that can be read, and what it is made of.
+_Timed = tuple[float, Moment | None, Coded, Observation, Observation]
 _read_items = reader(list[_Item], list[_Item]())
 
 
@@ -145,24 +149,20 @@ class Readings:
 
     def __init__(self, fields: Fields, now: float, *indexes: Index) -> None:
         self._fields, self._now, self._indexes = fields, now, indexes
-        self._read: dict[str, list[Reading]] = {}
+        self._timed: dict[str, list[_Timed]] = {}
         self.concepts = {concept for index in indexes for concept in index.groups}
         self.unplaced = [record for index in indexes for record in index.unplaced]
 
-    def of(self, concept: str) -> list[Reading]:
-        if concept not in self.concepts:
-            return []
-        if concept not in self._read:
-            self._read[concept] = [
-                self._reading(coded, resource, part or resource)
-                for index in self._indexes
-                for coded, resources, part in index.groups.get(concept, ())
-                for resource in resources
-            ]
-        return self._read[concept]
+    def of(self, concept: str, since: float = -inf) -> Iterator[Reading]:
+        """Those with no time, then the newest first. Of one not reached, only the time is read."""
+        if concept not in self._timed:
+            self._timed[concept] = sorted(self._times(concept), key=itemgetter(0), reverse=True)
+        for latest, when, coded, resource, part in self._timed[concept]:
+            if latest < since:
+                break
+            yield self._reading(when, coded, resource, part)
 
-    def since(self, concept: str, time: float) -> Iterator[Reading]:
-        """Less those known to be from before a time, of which only the time is read."""
+    def _times(self, concept: str) -> Iterator[_Timed]:
         for index in self._indexes:
             for coded, resources, part in index.groups.get(concept, ()):
                 for resource in resources:
@@ -170,8 +170,7 @@ class Readings:
                         when = self._when(resource)
                     except UNREADABLE:
                         when = None
-                    if when is None or when.latest >= time:
-                        yield self._reading(coded, resource, part or resource)
+                    yield when.latest if when else inf, when, coded, resource, part or resource
 
     def specimen(self, reading: Reading) -> tuple[frozenset[str], str]:
         """The concepts of its type, and how the reference to it is labelled."""
@@ -185,12 +184,14 @@ class Readings:
     def holds_any(self, concepts: Iterable[str]) -> bool:
         return not self.concepts.isdisjoint(concepts)
 
-    def _reading(self, coded: Coded, resource: Observation, part: Observation) -> Reading:
+    def _reading(
+        self, when: Moment | None, coded: Coded, resource: Observation, part: Observation
+    ) -> Reading:
         fields = self._fields
         problem = fields.whose(resource) or _void(resource)
         reading = Reading(resource.ref, problem, False, coded, resource, part, ANY_TIME)
         try:
-            reading.when = self._when(resource)
+            reading.when = when or self._when(resource)  # which says why it cannot be read
             reading.encounter = fields.encounter[bytes(resource.encounter)]
             refuse_modifiers(resource)
             refuse_modifiers(part)
@@ -199,14 +200,16 @@ class Readings:
         return reading
 
     def _when(self, resource: Observation) -> Moment | None:
-        authored = resource.authored if isinstance(resource, Resource) else None
-        is_dated = authored or has_clinical_time(resource)
-        if not is_dated and (holder := self._holders.get(resource.ref)):
-            resource = dated_by(resource, holder)
         if resource.effective_period and (when := self._of_period(resource)):
             return when
-        clinical = resource.effective_date_time or resource.effective_instant or authored
-        return self._fields.clock.read(clinical or resource.issued)
+        stated = resource.effective_date_time or resource.effective_instant
+        if stated := stated or (isinstance(resource, Resource) and resource.authored):
+            return self._fields.clock.read(stated)
+        holder = None if has_clinical_time(resource) else self._holders.get(resource.ref)
+        dated = dated_by(resource, holder) if holder else resource
+        if holder and has_clinical_time(dated):
+            return self._when(dated)
+        return self._fields.clock.read(dated.issued)
 
     def _of_period(self, resource: Observation) -> Moment | None:
         """A test is dated by its start, and a state by when it was last known to hold."""

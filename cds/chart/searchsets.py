@@ -47,6 +47,7 @@ class Page(Struct):
 
     bundle: Resource
     by_type: dict[str, list[Resource]] = {}
+    matches: int = 0
     lost: int = 0  # entries that hold no resource
 
     def run_of(self, kind: Any) -> list[Resource]:
@@ -54,9 +55,8 @@ class Page(Struct):
             raise ValueError("not a type of resource")
         return self.by_type.setdefault(kind, [])
 
-    @property
-    def matches(self) -> int:
-        return sum(map(len, self.by_type.values())) - len(self.by_type.get(_OUTCOME, ()))
+    def count_matches(self) -> None:
+        self.matches = sum(map(len, self.by_type.values())) - len(self.by_type.get(_OUTCOME, ()))
 
 
 def _self_links(page: Page) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
@@ -59,7 +59,8 @@ class Evidence(Timeline):
         self.selectors, self.units, self.explain = selectors, units, explain
         self.stays = find_stays(self)
         self.visit = find_visit(self)
-        self._facts: dict[tuple[Input, int], Fact] = {}
+        self._facts: dict[Input, Fact] = {}
+        self._starts: dict[str, float] = {}
         self.ahead_of_the_clock: list[Gap] = []  # readings that were found and could not be used
         self._worked_out: dict[Hashable, Any] = {}
 
@@ -79,16 +80,23 @@ class Evidence(Timeline):
         return found
 
     def start_of(self, window: Window) -> float:
-        return self.once(window.text, lambda: window.start(self.at))
+        if (start := self._starts.get(window.text)) is None:
+            start = self._starts[window.text] = window.start(self.at)
+        return start
 
     def fact(self, wanted: Input, rule_id: str = "") -> Fact:
-        selector = self.selectors.of(wanted, rule_id)
-        if (fact := self._facts.get(key := (wanted, id(selector)))) is None:
-            fact = self._facts[key] = selector.select(wanted, self)
+        if rule_id and wanted in (own := self.selectors.own.get(rule_id, {})):
+            selector: Selecting = own[wanted]
+            return self.once((wanted, rule_id), partial(selector.select, wanted, self))
+        if (fact := self._facts.get(wanted)) is None:
+            fact = self._facts[wanted] = self.selectors.shared[wanted].select(wanted, self)
         return fact
 
     def facts_for(self, rule_id: str) -> Facts:
-        return _RuleFacts(self, rule_id)
+        facts = _RuleFacts(self, rule_id)
+        if rule_id not in self.selectors.own:
+            facts.update(self._facts)
+        return facts
 
     def fact_named(self, name: str) -> Fact:
         return self.fact(self.selectors.inputs[name])

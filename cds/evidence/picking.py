@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from math import inf
 from operator import attrgetter, or_
@@ -64,16 +64,18 @@ class Picker:
     def readings(self, concepts: Iterable[str]) -> list[Dated]:
         """Those in the window, and the unreadable ones that may be."""
         readings = self.evidence.chart.readings
-        found = [each for concept in concepts for each in readings.of(concept)]
-        return self._in_window(found) if found else []
+        found: dict[int, Dated] = {}
+        for concept in concepts:
+            if concept in readings.concepts:
+                found |= {id(e[1].part): e for e in self._in_window(readings.of(concept))}
+        return list(found.values())
 
     def latest(self, concepts: Sequence[str], read: Read) -> list[tuple[Moment, Candidate]]:
         return self.nearest(self.readings(concepts), read)
 
-    def _in_window(self, readings: Iterable[Reading]) -> list[Dated]:
+    def _in_window(self, readings: Iterable[Reading]) -> Iterator[Dated]:
         window, visit = self.window, self.evidence.visit
         by_visit = window is not None and window.is_visit
-        found: dict[int, Dated] = {}
         for reading in readings:
             when = reading.when or self.time_of_encounter(reading)
             if reading.problem and not reading.unreadable:
@@ -84,9 +86,11 @@ class Picker:
                 self.set_aside(reading.ref, "it has no date", _UNDATED)
             elif when and (reason := self.outside_window(when)):
                 self.set_aside(reading.ref, reason, None if reason == FUTURE else when)
+                is_outdone = reading.when and when.latest < self._why[0]
+                if reason == self.too_old and is_outdone and not self.evidence.explain:
+                    break  # the rest are older still
             else:
-                found[id(reading.part)] = (when or _UNDATED, reading)
-        return list(found.values())
+                yield when or _UNDATED, reading
 
     def time_of_encounter(self, reading: Reading) -> Moment | None:
         encounter = self.evidence.encounter(reading.encounter)

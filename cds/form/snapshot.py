@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from functools import lru_cache
 
 from msgspec import Struct, convert, field
 from msgspec.json import decode
@@ -78,11 +79,25 @@ def _rules_behind(conclusion: Conclusion, result: Result, assessor: Assessor) ->
     return [each for each in assessor.rules if each not in failed and bears_on_it(each)]
 
 
+@lru_cache(256)
+def _inputs_to_keep(
+    rules: tuple[Rule, ...], signing: bool, mappings: Mappings
+) -> list[tuple[str, str, Input]]:
+    """Each with its key, and the id of the rule that picks it in its own way, if one does."""
+    referrals = {name for rule in rules for name in rule.orders}
+    placed = [each.placed for each in mappings.orderables.values() if each.id in referrals]
+    wanted = [("", each) for each in (*(SIGNING_INPUTS if signing else DECISION_INPUTS), *placed)]
+    for rule in rules:
+        own = mappings.selectors.own.get(rule.id, ())
+        wanted += ((rule.id if each in own else "", each) for each in rule.chart_inputs)
+    return [(_key(each, reader, mappings), reader, each) for reader, each in dict.fromkeys(wanted)]
+
+
 def take_snapshot(
     conclusion: Conclusion, result: Result, assessor: Assessor, pinned_at: datetime | None
 ) -> Snapshot:
     topic, at_the_bedside = conclusion.topic, bool(conclusion.bedside_questions)
-    rules = _rules_behind(conclusion, result, assessor)
+    rules, mappings = _rules_behind(conclusion, result, assessor), assessor.mappings
     snapshot = Snapshot(
         [rule.id for rule in rules],
         name=result.patient.name[:120],
@@ -93,21 +108,12 @@ def take_snapshot(
         unread=result.everything_unread[:_MOST_UNREAD],
         taken_at=result.at.timestamp(),
     )
-    referrals = {name for rule in rules for name in rule.orders}
-    placed = [each.placed for each in assessor.mappings.orderables.values() if each.id in referrals]
-    wanted = {
-        "": dict.fromkeys((*(SIGNING_INPUTS if topic == PRESCRIBING else DECISION_INPUTS), *placed))
-    }
-    for rule in rules:
-        reader = rule.id if rule.id in assessor.mappings.selectors.own else ""
-        wanted.setdefault(reader, {}).update(dict.fromkeys(rule.chart_inputs))
-    for reader, inputs in wanted.items():
-        facts = result.facts.facts_for(reader)
-        for each in inputs:
-            if (fact := facts[each]) != UNKNOWN:
-                snapshot.facts[key := _key(each, reader, assessor.mappings)] = fact
-                if fact.from_a_form:
-                    snapshot.charted[key] = result.charted_facts.facts_for(reader)[each]
+    readers = {name: result.facts.facts_for(name) for name in ("", *mappings.selectors.own)}
+    for key, reader, wanted in _inputs_to_keep(tuple(rules), topic == PRESCRIBING, mappings):
+        if (fact := readers[reader][wanted]) != UNKNOWN:
+            snapshot.facts[key] = fact
+            if result.charted_facts is not result.facts and fact.from_a_form:
+                snapshot.charted[key] = result.charted_facts.facts_for(reader)[wanted]
     return snapshot
 
 

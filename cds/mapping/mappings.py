@@ -17,7 +17,7 @@ from cds.mapping.vocabulary import Vocabulary
 from cds.scoring import Input, Orderable
 
 
-class Mappings(Struct, frozen=True, kw_only=True):
+class Mappings(Struct, frozen=True, kw_only=True, eq=False):
     version: str  # a digest of the files and the overlay
     vocabulary: Vocabulary
     terms: Terms

@@ -80,7 +80,7 @@ class Series(Selector, frozen=True, kw_only=True):
 
     def _timed(self, concepts: Iterable[str], picker: Picker) -> Iterator[tuple[Sample, Reading]]:
         evidence, visit = picker.evidence, picker.evidence.visit
-        found = (e for each in concepts for e in evidence.chart.readings.since(each, picker.start))
+        found = (e for each in concepts for e in evidence.chart.readings.of(each, picker.start))
         for reading in {id(each.part): each for each in found}.values():
             when = reading.when or picker.time_of_encounter(reading)
             if when and when.vague and visit and reading.encounter in visit.refs:

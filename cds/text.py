@@ -26,6 +26,15 @@ def text_of(data: bytes, *, or_utf16: bool = False) -> str:
         raise UnicodeError(f"it is not UTF-8 text, at line {line}") from None
 
 
+def utf8_of(data: bytes) -> bytes:
+    """Checked as by `text_of`, for the JSON decoder, which does not check the text that it skips.
+
+    Given text, the decoder would first encode it again, and that doubles its time.
+    """
+    text_of(data)
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
 def printable(text: str) -> str:
     """Keep a chart's text from steering the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text)

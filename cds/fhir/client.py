@@ -17,7 +17,7 @@ from cds.chart.searchsets import next_link
 from cds.fhir.addresses import BaseUrl, joined
 from cds.fhir.connections import DeadlineAdapter, asked_pause
 from cds.limits import MAX_PAGES, MAX_REPLY_BYTES, MAX_RESOURCES, TooLargeError, refuse_dense_json
-from cds.text import text_of
+from cds.text import utf8_of
 
 FHIR_JSON = "application/fhir+json"
 TOO_SLOW = "the server did not answer in time"
@@ -69,7 +69,7 @@ class FhirServer:
         reply = self.request("GET", address)
         try:
             refuse_dense_json(reply.body)
-            return decode_resource(text_of(reply.body))
+            return decode_resource(utf8_of(reply.body))
         except TooLargeError as error:
             raise FhirError(f"in the server's reply, {error}") from None
         except UnicodeError:

@@ -11,7 +11,7 @@ from msgspec.json import Decoder
 
 from cds.errors import InputError
 from cds.limits import refuse_dense_json
-from cds.text import text_of
+from cds.text import utf8_of
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ def body_reader(kind: type[T], what: str, first_try: type[T] | None = None) -> C
     def read(body: bytes) -> T:
         refuse_dense_json(body)
         try:
-            text = text_of(body)
+            text = utf8_of(body)
             if decode_narrow:
                 with suppress(ValidationError):
                     return decode_narrow(text)

@@ -30,6 +30,15 @@ _SHUTDOWN_SECONDS = 20  # for the calls under way to finish
 # uploads, its large bodies and its FHIR server.
 _THREADS_PER_CLIENT, _SPARE_THREADS = 192, 64
 _MEMORY_FOLDER = Path("/dev/shm")
+_ALLOCATORS = {
+    # glibc would give threads heaps of their own, and each would keep a long chart's memory.
+    "MALLOC_ARENA_MAX": "1",
+    # Without these, glibc and granian's jemalloc give a long body's memory back after each call,
+    # and getting it again takes as long as the rest of the call.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+    "_RJEM_MALLOC_CONF": "oversize_threshold:0",
+}
 
 
 class _Server(MPServer):
@@ -70,8 +79,8 @@ def serve(
         ssl_key=tls[1] if tls else None,
         ssl_protocol_min=SSLProtocols.tls12,  # granian's own floor is 1.3, which many EHRs lack
     )
-    # glibc would give threads heaps of their own, and each would keep a long chart's memory.
-    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
+    for name, value in _ALLOCATORS.items():
+        os.environ.setdefault(name, value)
     # Counts are in mapped files, and a write to one on a full disk kills the process.
     in_memory = _MEMORY_FOLDER if os.access(_MEMORY_FOLDER, os.W_OK) else None
     with TemporaryDirectory(prefix="cds-metrics-", dir=in_memory) as folder:

@@ -105,7 +105,7 @@ def received_body(environ: WSGIEnvironment, issuer: str) -> Iterator[bytes]:
         if len(body) > _SMALL_BYTES:
             held.enter_context(_DECODED.taken(len(body)))
         if len(body) > _COLLECTED_BYTES:
-            held.callback(gc.collect)  # a chart has cycles, and must go before the next comes
+            held.callback(gc.collect)  # an error's traceback would hold the chart in a cycle
         yield body
 
 

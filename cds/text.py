@@ -31,7 +31,8 @@ def utf8_of(data: bytes) -> bytes:
 
     Given text, the decoder would first encode it again, and that doubles its time.
     """
-    text_of(data)
+    if not data.isascii():
+        text_of(data)
     return data.removeprefix(codecs.BOM_UTF8)
 
 

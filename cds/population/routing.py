@@ -21,7 +21,7 @@ from cds.population import pieces
 from cds.population.bundles import split_bundle
 from cds.population.faults import Fault, PieceReport, check_count, salvage, server_fault
 from cds.population.spill import Segment, Spill
-from cds.text import text_of
+from cds.text import text_of, utf8_of
 
 _BY_IDENTIFIER = "?identifier="
 _OWNED = frozenset(CHART_TYPES)
@@ -189,13 +189,12 @@ class Router:
 
 def _is_utf8(block: bytes) -> bool:
     try:
-        return block.isascii() or bool(text_of(block))
+        return utf8_of(block) == block
     except UnicodeError:
         return False
 
 
 def _decode_checking_text(line: bytes) -> _Header:
-    """The decoder does not look at the text of the fields that it skips."""
     text_of(line)
     return decode_header(line)
 

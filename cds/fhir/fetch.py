@@ -8,6 +8,7 @@ from time import monotonic
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cds.chart.chart import Chart
 from cds.chart.medications import DRAFT, absent_medications
 from cds.chart.merges import Merges
 from cds.chart.pool import Pool, earlier_version
@@ -15,7 +16,6 @@ from cds.chart.referred import absent_references, is_address
 from cds.chart.resources import Resource
 from cds.chart.terms import Terms
 from cds.errors import InputError
-from cds.evidence.evidence import Evidence
 from cds.fhir.client import FhirServer
 from cds.fhir.prefetch import Lack, lack_of, pooled
 from cds.fhir.queries import Query, Subject, queries_for
@@ -38,7 +38,8 @@ class ChartUnavailableError(InputError):
 
 class Stages(Struct, frozen=True):
     screening: Screening
-    gather: Callable[[Pool], Evidence]  # reads a pool just as the whole chart will be read
+    read: Callable[[Pool], Chart]  # just as the whole chart will be read
+    live: bool = False  # the evaluation time is that of our clock
 
 
 def assemble(
@@ -175,7 +176,8 @@ class _Assembly:
         pool = self.pool.copy()
         # Their turn comes once this record has shown nothing.
         pool.joined |= set(self._merged()) - self._merged_runs.keys()
-        return stages.screening.any_applies(stages.gather(pool), unread)
+        chart, at = stages.read(pool), self._subject.at
+        return stages.screening.any_applies(chart, at, unread, live=stages.live)
 
     def _begin(self, lacks: Sequence[Lack]) -> None:
         self._begun.update(each.search.key for each in lacks)

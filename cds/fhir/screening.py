@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from cds.assess import Assessor
+from cds.chart.chart import Chart
 from cds.chart.readings import Readings
 from cds.chart.referred import may_need_reads
-from cds.chart.resource_types import REPORTS
+from cds.chart.resource_types import ANSWERS, COUNTED_TYPES, REPORTS
 from cds.evidence.evidence import Evidence
 from cds.evidence.selectors import Need
 from cds.mapping.needs import needs_of, screening_needs
@@ -32,6 +34,12 @@ class Unread:
         }
         self._reads = reads
 
+    def or_hidden(self, concepts: set[str] | None) -> set[str] | None:
+        """A chart's concepts, with any that these searches could add. None if that is any."""
+        if concepts is None or not self._whole.isdisjoint((*COUNTED_TYPES, ANSWERS.name)):
+            return None
+        return concepts.union(each for kind, each in self._coded if kind == "Observation")
+
     def hides(self, need: Need, readings: Readings) -> bool:
         kind = need.resource_type
         # Reports are not in the first stage, but one may be all that dates a result.
@@ -48,16 +56,20 @@ class Screening:
 
     def __init__(self, assessor: Assessor, hook: str) -> None:
         mappings = assessor.mappings
-        self._selectors = mappings.selectors
+        self._assessor, self._selectors = assessor, mappings.selectors
         self._rules = [each for each in assessor.rules if hook in each.hooks]
         needs = [need for rule in self._rules for need in screening_needs(self._selectors, rule)]
         self.searches = first_searches(mappings.searches_by_hook[hook], needs)
         self._needs: dict[tuple[Input, str, bool], list[Need]] = {}
 
-    def any_applies(self, evidence: Evidence, unread: Unread) -> bool | None:
+    def any_applies(self, chart: Chart, at: datetime, unread: Unread, *, live: bool) -> bool | None:
         """False only if no rule would give advice, whatever the unread part holds."""
+        unmet = self._assessor.mappings.cues.unmet(unread.or_hidden(chart.concepts))
+        if not (rules := [each for each in self._rules if each not in unmet]):
+            return False
+        evidence = self._assessor.evidence(chart, at, live=live)
         verdict: bool | None = False
-        for rule in self._rules:
+        for rule in rules:
             try:
                 applies = self._applies(rule, _Partial(self, rule.id, evidence, unread))
             except Exception:  # it may fail for want of the rest, and is reported if it fails again

@@ -238,9 +238,7 @@ def test_the_first_stage_follows_from_the_cheapest_criterion():
 
 def test_a_rule_with_no_criteria_gets_the_whole_chart(ehr):
     assessor = replace(default_site().assessor, rules=[ForEveryone()])
-    stages = fetch.Stages(
-        Screening(assessor, "patient-view"), lambda p: assessor.gather("p1", p, AT)
-    )
+    stages = fetch.Stages(Screening(assessor, "patient-view"), lambda p: assessor.read("p1", p, AT))
     ehr.serve(healthy().resources)
     server, mappings = FhirServer(BaseUrl(ehr.url), None, 60), assessor.mappings
     subject = fetch.Subject("p1", None, AT)

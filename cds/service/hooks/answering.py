@@ -10,7 +10,6 @@ from cds.advice.treatment.prescribing import PrescribingRule
 from cds.chart.chart import Chart
 from cds.chart.medications import may_be_among
 from cds.chart.pool import Pool
-from cds.evidence.evidence import Evidence
 from cds.fhir.fetch import Stages, Subject, assemble, with_drafts
 from cds.fhir.screening import Screening
 from cds.form.kept import add_kept_answers
@@ -65,9 +64,6 @@ class Hooks:
                 add_kept_answers(pool, kept, at.timestamp())
             return assessor.read(subject.patient_id, pool, at, subject.visit_id)
 
-        def gather(pool: Pool) -> Evidence:
-            return assessor.evidence(read(pool), at, live=live)
-
         with self._fhir.for_call(call, caller, spent) as server:
             pool = assemble(
                 assessor.mappings.searches_by_hook[call.hook],
@@ -75,7 +71,7 @@ class Hooks:
                 subject,
                 prefetch,
                 server,
-                Stages(self._screenings[call.hook], gather),
+                Stages(self._screenings[call.hook], read, live),
             )
             chart = read(pool)
             if not failure and not assessor.concerns(chart):

@@ -367,3 +367,9 @@ def test_signing_fetches_only_the_drafts_own_drug_unless_a_rule_checks_it(servic
     (card,) = service.answer(signing_by_reference(chart, ehr, b.PROPRANOLOL, place))
     assert card["indicator"] == "critical"
     assert asked(ehr).count("Medication/drafted") == (place == "on the server")
+
+
+def test_a_diagnosis_that_cannot_be_read_is_not_ruled_out(service):
+    chart = healthy()
+    chart.condition({"coding": "J45"})
+    assert "checks are incomplete" in service.cards(chart)[0]["summary"]

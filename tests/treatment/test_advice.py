@@ -377,3 +377,15 @@ def test_no_drug_is_read_for_a_patient_with_no_airway_disease(monkeypatch):
     assert (result.conclusions, result.failures) == ([], [])
     with pytest.raises(TypeError):
         evidence_of(chart).fact(REGIMEN)
+
+
+def test_a_step_that_is_a_change_whichever_inhaler_is_taken_leads_a_care_gap():
+    chart = copd_patient()
+    chart.prescribe(PREDNISONE, 100, COPD_EXACERBATION)
+    chart.observe(EOSINOPHILS, 0.15, "10*3/uL", 20)
+    chart.takes(FLUTICASONE_SALMETEROL, 700)
+    chart.takes(UMECLIDINIUM_VILANTEROL, 300)
+    card = cards_of(chart)["stable-copd"]
+    assert card.indicator == "info"
+    assert card.summary.startswith("COPD: 1 exacerbation since the step up despite LABA-LAMA.")
+    assert "Check whether fluticasone/salmeterol is still taken." in card.detail

@@ -38,6 +38,7 @@ class Step(Treatment, frozen=True, kw_only=True):
     on_inhalers: bool = False  # or may be, so no first treatment is to be advised
     may_continue: bool = False
     in_doubt: bool = False
+    may_be_treated_already: bool = False  # by a drug that the chart does not show
     possible_event: bool = False  # a record that may be an attack would decide it
     beside_a_concern: Step | None = None  # the same, with `review` in place of `continue`
 
@@ -48,7 +49,7 @@ class Step(Treatment, frozen=True, kw_only=True):
     @property
     def only_asks(self) -> bool:
         """When every possible step is a change, that much is news."""
-        may_stay = self.in_doubt or CONTINUE in self.steps or REVIEW in self.steps
+        may_stay = self.may_be_treated_already or CONTINUE in self.steps or REVIEW in self.steps
         return len(self.steps) > 1 and self.urgency < WARNING and may_stay
 
     def to_json(self) -> Json:
@@ -264,6 +265,7 @@ class StepRule(TreatmentRule):
             on_inhalers=case.on_inhalers,
             may_continue=CONTINUE in steps,
             in_doubt=bool(doubt),
+            may_be_treated_already=bool(regimen.doubt),
             possible_event=case.hangs_on_a_record(missing),
         )
 

@@ -30,7 +30,8 @@ def command(instrument_id: str | None, as_json: bool) -> None:
         )
         click.echo()
         paragraph(
-            "* Some figures are reconstructed, secondary or unconfirmed: see `cds instruments ID`."
+            "* Some figures are reconstructed, secondary or unconfirmed: see `cds instruments ID`. "
+            "The rules that give no score rest on extracts of guidelines, or are our own."
         )
 
 

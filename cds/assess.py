@@ -135,7 +135,8 @@ class Assessor(Struct, frozen=True):
         verdict = self.judge(
             [each for each in self.rules if hook in each.hooks],
             evidence,
-            unmet=self.mappings.cues.unmet(chart.concepts),
+            # A rule that a gap may hide has to be tried, so that the card can name it.
+            unmet={} if chart.has_gaps else self.mappings.cues.unmet(chart.concepts),
             asking_cards=asking_cards,
             why_not_shown=why_not_shown,
         )
@@ -171,13 +172,11 @@ class Assessor(Struct, frozen=True):
         shared, own = source.facts_for(""), self.mappings.selectors.own
         for rule in rules:
             facts = source.facts_for(rule.id) if rule.id in own else shared
-            if rule in unmet:
-                if isinstance(rule, Instrument):
-                    person = screen_person(rule.ages, facts, rule.age)
-                    why = person if person.reason else unmet[rule].unmet
-                    assessments[rule] = rule.not_applicable(why, facts)
-                continue
             try:
+                if rule in unmet:
+                    if isinstance(rule, Instrument):
+                        assessments[rule] = _ruled_out(rule, unmet[rule], facts)
+                    continue
                 found = self._apply(rule, facts)
             except Exception as error:  # one rule's failure must cost only that rule
                 failures.append(Failure(rule, error))
@@ -226,6 +225,12 @@ class Assessor(Struct, frozen=True):
             raise ValueError(unknown_name("order", min(undeclared), rule.orders))
         renamed = self.mappings.renamed_orders.get(rule.id, {})
         return replace(found, orders=tuple(renamed.get(each, each) for each in found.orders))
+
+
+def _ruled_out(instrument: Instrument, criterion: Needs, facts: Facts) -> Assessment:
+    """A death or an age is the better reason, where there is one."""
+    person = screen_person(instrument.ages, facts, instrument.age)
+    return instrument.not_applicable(person if person.reason else criterion.unmet, facts)
 
 
 def _gaps(evidence: Evidence) -> list[Gap]:

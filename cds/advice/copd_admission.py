@@ -30,6 +30,10 @@ class AfterCopdAdmission(Rule):
     inputs = (AGE, RECENT_ADMISSION, IN_HOSPITAL, RECENT_COPD_EXACERBATION)
     orders = ("pulmonary_rehab",)
 
+    def reports_gaps(self, facts: Facts) -> bool:
+        """Any unread record could be such a stay, even in a patient who never had COPD."""
+        return False
+
     def advise(self, facts: Facts) -> Advice:
         admission, ongoing = facts[RECENT_ADMISSION], facts[IN_HOSPITAL].value
         if ongoing:

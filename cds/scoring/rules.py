@@ -67,7 +67,13 @@ class Rule:
     def apply(self, facts: Facts) -> Advice | Eligibility:
         """Its advice or, when there is none, whether the patient is in its population."""
         eligibility = screen(self.ages, self.criteria, facts, self.age)
+        if eligibility.hidden_by_gap and not self.reports_gaps(facts):
+            return Eligibility(eligibility.reason)
         return (not eligibility.reason and self.advise(facts)) or eligibility
+
+    def reports_gaps(self, facts: Facts) -> bool:
+        """Whether a card should say so when an unread part of the chart may hide this rule."""
+        return True
 
     def mistakes(self) -> Iterator[str]:
         """What is wrong with its definition."""

@@ -7,7 +7,6 @@ from cds.instruments.inputs import ASTHMA, COPD
 from cds.scoring import (
     UNKNOWN,
     Advice,
-    Eligibility,
     Excludes,
     Fact,
     Facts,
@@ -68,12 +67,9 @@ class TreatmentRule(Rule):
     said_by_step = False  # and beside a leading step that is settled and as urgent
     replaces_waiting = False  # a score on its topic that calls for nothing yet takes this action
 
-    def apply(self, facts: Facts) -> Advice | Eligibility:
-        found = super().apply(facts)
-        # The instruments say already that a diagnosis may be in what could not be read.
-        if isinstance(found, Eligibility) and found.hidden_by_gap and not self.is_drafted(facts):
-            return Eligibility(found.reason)
-        return found
+    def reports_gaps(self, facts: Facts) -> bool:
+        """The instruments say already that a diagnosis may be in what could not be read."""
+        return self.is_drafted(facts)
 
     def is_drafted(self, facts: Facts) -> bool:
         """Whether its drug is being signed."""

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.encounters import CareSetting
+from cds.chart.resource_types import DRUG_TYPES
 from cds.chart.terms import recorded_as
 from cds.evidence.selectors import Selector
 from cds.evidence.selectors.history import Family

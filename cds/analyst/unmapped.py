@@ -23,9 +23,9 @@ from cds.chart.datatypes import (
     read_quantity,
     read_reference,
 )
-from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.medications import Drugs
-from cds.chart.resources import UNREADABLE, Resource, decode_resources
+from cds.chart.resource_types import DRUG_TYPES
+from cds.chart.resources import UNREADABLE, Resource, resources_in
 from cds.chart.times import DAY
 from cds.evidence.units import UnitError, spelling
 from cds.jsondata import Json, without_empty
@@ -110,7 +110,7 @@ class Survey:
         self._found.setdefault(key, unmapped).count += 1
 
     def _observation(self, observation: Resource, chart: Chart) -> None:
-        parts = (observation.component and decode_resources(observation.component)) or ()
+        parts = resources_in(observation.component)
         for part in (observation, *parts):
             quantity = read_quantity(part.value_quantity)
             if isinstance(part.value_string, str):

@@ -53,12 +53,12 @@ class Chart:
         self._missing = pool.gaps + merge_gaps(merged, pool)
         self._records: dict[str, Any] = {}
         self.readings = self._readings(self.records(ANSWERS))
-        self.concepts = self._concepts(visit_id)
+        self.concepts = self._concepts(visit_id)  # enough to rule out most rules
 
     def _concepts(self, visit_id: str | None) -> set[str] | None:
-        """All that its diagnoses, visits and readings are coded with, whenever and whoever's.
+        """The concepts of every diagnosis, visit and reading, whatever its date or status.
 
-        None if a part that is missing, or a code that cannot be read, could be anything.
+        None when they are not all known: part of the chart is missing, or a code cannot be read.
         """
         pool = self.pool
         if self._missing or (visit_id and not pool.has(ENCOUNTERS.name, visit_id)):

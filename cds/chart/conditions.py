@@ -10,7 +10,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from cds.chart.datatypes import read_quantity
-from cds.chart.fields import APART, Fields, Meanings, Record, kinds, refuse_modifiers
+from cds.chart.fields import SEPARATOR, Fields, Meanings, Record, refuse_modifiers, templates
 from cds.chart.patient import YEAR
 from cds.chart.resources import UNREADABLE, Resource, present
 from cds.chart.statuses import ACTIVE, OVER, UNCONFIRMED, VOID
@@ -40,8 +40,8 @@ class Condition(Record, gc=False):
 
 
 def condition_concepts(resources: Iterable[Resource], fields: Fields) -> set[str] | None:
-    """None if one could be anything."""
-    known = kinds(_read_kind, fields.meanings)
+    """Those of their codes. None if a code or a status cannot be read."""
+    known = templates(_read_codes, fields.meanings)
     found = [known[each] for each in set(map(_coded_fields, resources))]
     if any(each.unreadable for each in found):
         return None
@@ -49,7 +49,7 @@ def condition_concepts(resources: Iterable[Resource], fields: Fields) -> set[str
 
 
 def _coded_fields(resource: Resource) -> bytes:
-    return APART.join(
+    return SEPARATOR.join(
         (resource.verification_status, resource.clinical_status, resource.code, resource.category)
     )
 
@@ -59,8 +59,8 @@ def read_conditions(resources: list[Resource], fields: Fields) -> list[Condition
 
 
 def read_condition(resource: Resource, fields: Fields, *, contained: bool = False) -> Condition:
-    kind = kinds(_read_kind, fields.meanings)[_coded_fields(resource)]
-    condition: Condition = replace(kind, ref=resource.ref)
+    template = templates(_read_codes, fields.meanings)[_coded_fields(resource)]
+    condition: Condition = replace(template, ref=resource.ref)
     if not contained and (whose := fields.whose(resource)):
         condition.disown(whose)
     try:
@@ -74,6 +74,7 @@ def read_condition(resource: Resource, fields: Fields, *, contained: bool = Fals
         if resource.onset_string or resource.abatement_string:
             _read_written_times(condition, resource, fields)
         if (abated := condition.abated) and not condition.over:
+            # An end that only repeats the start is not a recovery.
             began = condition.onset or condition.recorded
             condition.lasts |= bool(began and abated.text == began.text)
     except UNREADABLE as error:
@@ -101,7 +102,7 @@ def _in_text(text: object, fields: Fields) -> Moment | None:
     return fields.clock.read(years.pop()) if len(years) == 1 else None
 
 
-def _read_kind(
+def _read_codes(
     meanings: Meanings, verification: bytes, status: bytes, code: bytes, category: bytes
 ) -> Condition:
     condition = Condition("", None, False)

@@ -43,7 +43,7 @@ _RECORD_NUMBER = ("mrn", "medical record number")  # as text, where the type has
 
 
 def record_number(patient: Resource) -> str:
-    """Only one that says it is: any other identifier could be a social security number."""
+    """Only an identifier marked as one, since another could be a social security number."""
     with suppress(*UNREADABLE):
         for each in _read_identifiers(patient.identifier):
             kind = each.type or CodeableConcept()
@@ -68,7 +68,7 @@ def phone(patient: Resource, today: str) -> str:
 
 
 def clinician(patient: Resource, visits: Iterable[Resource], pool: Pool) -> str:
-    """The patient's own or else, marked so, whoever saw them in the first of `visits` to say."""
+    """The patient's own clinician or, failing that, the first that `visits` name."""
     with suppress(*UNREADABLE):
         for each in read_references(patient.general_practitioner):
             if name := _name(each, patient, pool):
@@ -76,9 +76,8 @@ def clinician(patient: Resource, visits: Iterable[Resource], pool: Pool) -> str:
     for visit in visits:
         with suppress(*UNREADABLE):
             for who in filter(None, (e.individual for e in _read_participants(visit.participant))):
-                if "RelatedPerson" not in (who.reference or "") and (
-                    name := _name(who, visit, pool)
-                ):
+                is_staff = "RelatedPerson" not in (who.reference or "")
+                if is_staff and (name := _name(who, visit, pool)):
                     return f"{name} (last seen by)"
     return ""
 

@@ -80,11 +80,8 @@ def route_of(resource: Resource, fields: Fields) -> str:
 
 def read_directions(resource: Resource, written: Moment | None, fields: Fields) -> Directions:
     """May raise any of UNREADABLE."""
-    read, dosages, supply = (
-        fields.clock.read,
-        _dosages(resource),
-        _read_supply(resource.dispense_request),
-    )
+    read, dosages = fields.clock.read, _dosages(resource)
+    supply = _read_supply(resource.dispense_request)
     as_needed = [bool(e.as_needed_boolean or e.as_needed_codeable_concept) for e in dosages]
     bounds = [each.repeat.bounds_period or Period() for each in dosages]
     start, end = fields.period(resource.effective_period)
@@ -93,9 +90,12 @@ def read_directions(resource: Resource, written: Moment | None, fields: Fields) 
     # The steps of a taper follow each other, and one with no end goes on.
     ends = [moment.latest for each in bounds if (moment := read(each.end))]
     lengths = [_days(each.repeat.bounds_duration) for each in dosages]
-    last = end.latest if end else max(ends) if ends and len(ends) == len(dosages) else None
-    began = start or written
-    if last is None and began and lengths and all(lengths):
+    began, last = start or written, None
+    if end:
+        last = end.latest
+    elif ends and len(ends) == len(dosages):
+        last = max(ends)
+    elif began and lengths and all(lengths):
         last = began.latest + sum(lengths) * DAY
     fills = 1 + (supply.number_of_repeats_allowed or 0)
     supplied = _days(supply.expected_supply_duration or read_quantity(resource.days_supply)) * fills

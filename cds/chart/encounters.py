@@ -19,8 +19,8 @@ from cds.chart.datatypes import (
     read_references,
     reader,
 )
-from cds.chart.fields import APART, Fields, Meanings, Record, kinds, refuse_modifiers
-from cds.chart.resources import UNREADABLE, Resource, decode_resources
+from cds.chart.fields import SEPARATOR, Fields, Meanings, Record, refuse_modifiers, templates
+from cds.chart.resources import UNREADABLE, Resource, resources_in
 from cds.chart.terms import Coded
 from cds.chart.times import Clock, Moment
 
@@ -44,6 +44,7 @@ class CareSetting(Enum):
 
 
 WARD = (CareSetting.INPATIENT, CareSetting.OBSERVATION)
+HOSPITAL = (*WARD, CareSetting.EMERGENCY)
 _SETTINGS = {setting.value: setting for setting in CareSetting}
 
 
@@ -103,13 +104,13 @@ _read_history = reader(list[_ClassHistory], list[_ClassHistory]())
 
 
 def read_encounters(resources: list[Resource], fields: Fields) -> list[Encounter]:
-    known = kinds(_read_kind, fields.meanings)
+    known = templates(_read_codes, fields.meanings)
     return [_read(each, known[_coded_fields(each)], fields) for each in resources]
 
 
 def encounter_concepts(resources: list[Resource], fields: Fields) -> set[str] | None:
-    """Of their reasons, types and contained diagnoses. None if one could be anything."""
-    known = kinds(_read_kind, fields.meanings)
+    """Those of their reasons, types and contained diagnoses. None if a code cannot be read."""
+    known = templates(_read_codes, fields.meanings)
     found = [known[each] for each in set(map(_coded_fields, resources))]
     try:
         inside = [c for each in resources if each.contained for c in _contained_conditions(each)]
@@ -122,16 +123,15 @@ def encounter_concepts(resources: list[Resource], fields: Fields) -> set[str] | 
 
 
 def _coded_fields(resource: Resource) -> bytes:
-    return APART.join((resource.class_, resource.reason_code, resource.type))
+    return SEPARATOR.join((resource.class_, resource.reason_code, resource.type))
 
 
 def _contained_conditions(resource: Resource) -> list[Resource]:
-    inside = (resource.contained and decode_resources(resource.contained)) or ()
-    return [each for each in inside if each.resource_type == "Condition"]
+    return [each for each in resources_in(resource.contained) if each.resource_type == "Condition"]
 
 
-def _read(resource: Resource, kind: Encounter, fields: Fields) -> Encounter:
-    encounter = replace(kind, ref=resource.ref, status=str(resource.status), resource=resource)
+def _read(resource: Resource, template: Encounter, fields: Fields) -> Encounter:
+    encounter = replace(template, ref=resource.ref, status=str(resource.status), resource=resource)
     if void := _VOID.get(encounter.status):
         encounter.problem, encounter.unreadable = void, False
     elif whose := fields.whose(resource):
@@ -150,17 +150,17 @@ def _read(resource: Resource, kind: Encounter, fields: Fields) -> Encounter:
     return encounter
 
 
-def _read_kind(meanings: Meanings, class_: bytes, reasons: bytes, types: bytes) -> Encounter:
-    kind = Encounter("", None, False)
+def _read_codes(meanings: Meanings, class_: bytes, reasons: bytes, types: bytes) -> Encounter:
+    template = Encounter("", None, False)
     try:
-        kind.reasons, kind.types = meanings.coded_list[reasons], meanings.coded_list[types]
-        coded = (*kind.reasons, *kind.types)
-        kind.concepts = frozenset(concept for each in coded for concept in each.concepts)
+        template.reasons, template.types = meanings.coded_list[reasons], meanings.coded_list[types]
+        coded = (*template.reasons, *template.types)
+        template.concepts = frozenset(concept for each in coded for concept in each.concepts)
         # A local class such as Epic's "Discharge" may leave the setting to Encounter.type.
-        kind.setting = _setting(meanings.encounter_class[class_]) or _setting(*kind.types)
+        template.setting = _setting(meanings.encounter_class[class_]) or _setting(*template.types)
     except UNREADABLE as error:
-        kind.fail(error)
-    return kind
+        template.fail(error)
+    return template
 
 
 def _phases(resource: Resource, fields: Fields) -> list[Phase]:

@@ -28,8 +28,8 @@ T = TypeVar("T")
 ACT_CODE = "http://terminology.hl7.org/CodeSystem/v3-ActCode"
 ANOTHER_PATIENT = "another patient's"
 NO_PATIENT = "names no patient"
-APART = b"\0"  # no JSON holds it
-_MOST_REPEATS, _LONGEST_REPEAT = 10_000, 1500
+SEPARATOR = b"\0"  # no JSON holds it
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 10_000, 1500
 
 
 class Record(Struct, gc=False):
@@ -40,7 +40,7 @@ class Record(Struct, gc=False):
     unreadable: bool  # the problem hides something that may be true
 
     def disown(self, whose: str) -> None:
-        """It is not this patient's. One that names nobody may be, unless it is void anyway."""
+        """Mark it as not this patient's. One that names no patient may be, so it leaves a gap."""
         if self.unreadable or not self.problem:
             self.problem, self.unreadable = whose, whose == NO_PATIENT
 
@@ -54,7 +54,7 @@ def cannot_be_read(error: Exception) -> str:
     return f"cannot be read: {str(error)[:120]}"
 
 
-class _Repeats(dict[bytes, T], Generic[T]):
+class _Memo(dict[bytes, T], Generic[T]):
     """Charts repeat the same few codes and references, so each is decoded once."""
 
     def __init__(self, decode: Callable[[Raw], T]) -> None:
@@ -62,9 +62,9 @@ class _Repeats(dict[bytes, T], Generic[T]):
 
     def __missing__(self, text: bytes) -> T:
         value = self._decode(Raw(text))
-        if len(self) >= _MOST_REPEATS:
+        if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        if len(text) <= _LONGEST_REPEAT:
+        if len(text) <= _LONGEST_REMEMBERED:
             self[text] = value
         return value
 
@@ -80,13 +80,13 @@ class Meanings:
             lacks_system = not coding.system and not coded.concepts
             return terms.read([Coding(ACT_CODE, coding.code)]) if lacks_system else coded
 
-        self.encounter_class = _Repeats(encounter_class)
-        self.coded = _Repeats(lambda raw: terms.read(read_concept(raw).coding))
-        self.coded_list = _Repeats(
+        self.encounter_class = _Memo(encounter_class)
+        self.coded = _Memo(lambda raw: terms.read(read_concept(raw).coding))
+        self.coded_list = _Memo(
             lambda raw: tuple(terms.read(each.coding) for each in read_concepts(raw))
         )
-        self.status = _Repeats(read_status)
-        self.categories = _Repeats(
+        self.status = _Memo(read_status)
+        self.categories = _Memo(
             lambda raw: frozenset(code for each in read_concepts(raw) for code in each.codes)
         )
 
@@ -95,13 +95,16 @@ _meanings = lru_cache(2)(Meanings)
 
 
 @lru_cache(8)
-def kinds(read: Callable[..., T], meanings: Meanings) -> _Repeats[T]:
-    """What several fields mean together. Index it by their bytes, joined by APART."""
-    return _Repeats(lambda raw: read(meanings, *bytes(raw).split(APART)))
+def templates(read: Callable[..., T], meanings: Meanings) -> _Memo[T]:
+    """Records with only their codes filled in, shared by all resources that are coded alike.
+
+    The key is the bytes of the coded fields, joined by SEPARATOR. `read` takes those fields.
+    """
+    return _Memo(lambda raw: read(meanings, *bytes(raw).split(SEPARATOR)))
 
 
 class Fields:
-    """Each memo is indexed by the bytes of a field."""
+    """What one chart's readers share. Index `coded`, `coded_list` and `encounter` by bytes."""
 
     def __init__(
         self, patient: Patient, pool: Pool, terms: Terms, clock: Clock, merged: Collection[str] = ()
@@ -114,8 +117,8 @@ class Fields:
             owner = pool.owner(Resource(subject=raw))
             return None if owner in own else ANOTHER_PATIENT if owner else NO_PATIENT
 
-        self._ownership = _Repeats(ownership)
-        self.encounter = _Repeats(lambda raw: pool.resolve(read_reference(raw), "Encounter"))
+        self._ownership = _Memo(ownership)
+        self.encounter = _Memo(lambda raw: pool.resolve(read_reference(raw), "Encounter"))
         self.meanings = meanings = _meanings(terms)
         self.coded, self.coded_list = meanings.coded, meanings.coded_list
 

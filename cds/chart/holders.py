@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from cds.chart.datatypes import read_references
 from cds.chart.pool import Pool
-from cds.chart.resources import UNREADABLE, Observation, Resource, decode_resources, present
+from cds.chart.resources import UNREADABLE, Observation, Resource, present, resources_in
 
 REPORT = "DiagnosticReport"
 _WITHDRAWN = ("entered-in-error", "cancelled")
@@ -18,7 +18,7 @@ _WITHDRAWN = ("entered-in-error", "cancelled")
 
 def contained_results(holder: Observation) -> Iterator[Resource]:
     """Each as an Observation in its own right. May raise any of UNREADABLE."""
-    inside = decode_resources(holder.contained) or ()
+    inside = resources_in(holder.contained)
     # A report's results may be nested in panels. An Observation contains things for other ends.
     is_report = holder.resource_type == REPORT
     listed = {each.reference for each in read_references(_members(holder))}
@@ -37,7 +37,7 @@ def contained_results(holder: Observation) -> Iterator[Resource]:
 
 
 def holders_by_result(pool: Pool) -> dict[str, Observation]:
-    """For each result that is listed in one: the earliest, since a later one may only cite it."""
+    """By result, the earliest report or panel that lists it: a later one may only cite it."""
     holders: dict[str, Observation] = {}
     candidates = [*pool.current(REPORT), *(o for o in pool.current("Observation") if o.has_member)]
     for holder in sorted(candidates, key=_order, reverse=True):

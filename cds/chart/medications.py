@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 
 from msgspec import Raw
@@ -16,17 +13,13 @@ from cds.chart.directions import route_of
 from cds.chart.drugs import Drug
 from cds.chart.fields import NO_PATIENT, Fields, Record, refuse_modifiers
 from cds.chart.pool import Pool
-from cds.chart.resources import UNREADABLE, Entry, Resource, decode_resources, present
+from cds.chart.resources import UNREADABLE, Entry, Resource, contained_in, present
 from cds.chart.terms import Coded, Terms
-from cds.chart.times import DAY, Clock, Moment
+from cds.chart.times import Moment
 
 ORDER, DISPENSE, STATEMENT = "MedicationRequest", "MedicationDispense", "MedicationStatement"
 DRAFT = "DraftOrder"  # the orders being signed are pooled under this, apart from the chart's
-_NAMING_DRUGS = (DRAFT, ORDER, DISPENSE, STATEMENT)
-_RECENT = 400 * DAY
-_MOST_READS = 50  # any more stay unidentified, which widens a count
 _LONGEST_REMEMBERED = 4000
-_ADDRESS = re.compile(r"Medication/\w[\w.-]*", re.A)
 _VOID = {"entered-in-error": "entered in error", "cancelled": "cancelled", "draft": "only a draft"}
 _NOT_BEING_STARTED = ("entered-in-error", "cancelled", "stopped", "on-hold", "completed")
 
@@ -64,8 +57,8 @@ def as_drafts(orders: Resource) -> Resource | None:
     return Resource(resource_type="Bundle", entry=[*entries]) if drafts else None
 
 
-def may_be_among(pool: Pool, classes: Collection[str], terms: Terms) -> bool:
-    """Of the drafts, told without the chart. A Medication that is lacking may be anything."""
+def drafts_may_include(pool: Pool, classes: Collection[str], terms: Terms) -> bool:
+    """Whether a draft's drug may be of these classes, as it may if its Medication is lacking."""
     codes = DrugCodes(pool)
     for each in pool.by_type[DRAFT]:
         try:
@@ -99,7 +92,7 @@ def _read(resource: Resource, fields: Fields) -> DrugRecord:
     if whose := fields.whose(resource):
         record.disown(whose)
     try:
-        record.written = fields.clock.read(_date_of(resource))
+        record.written = fields.clock.read(written_on(resource))
         record.encounter = fields.encounter[bytes(resource.encounter or resource.context)]
         refuse_modifiers(resource)
     except UNREADABLE as error:
@@ -107,37 +100,16 @@ def _read(resource: Resource, fields: Fields) -> DrugRecord:
     return record
 
 
-def _date_of(resource: Resource) -> object:
+def written_on(resource: Resource) -> object:
+    """The date of an order, a dispense or a statement, as the chart has it."""
     if resource.resource_type == STATEMENT:
         period = read_period(resource.effective_period)
         return resource.date_asserted or resource.effective_date_time or period.end or period.start
     return resource.authored_on or resource.when_handed_over or resource.when_prepared
 
 
-def absent_medications(pool: Pool, at: datetime, kinds: Sequence[str] = _NAMING_DRUGS) -> list[str]:
-    """The Medications that the pool lacks, as addresses to read. Those that matter most first."""
-    held = {each.ref for each in pool.by_type.get("Medication", ())}
-    ranked = sorted(_referred_to(pool, kinds, at.timestamp() - _RECENT))
-    wanted = dict.fromkeys(ref for _, ref in ranked)
-    return [ref for ref in wanted if ref not in held and _ADDRESS.fullmatch(ref)][:_MOST_READS]
-
-
-def _referred_to(pool: Pool, kinds: Sequence[str], since: float) -> Iterator[tuple[int, str]]:
-    """By a draft, then by an active record however old, then by a recent one."""
-    clock = Clock()
-    for each in (each for kind in kinds for each in pool.by_type.get(kind, ())):
-        if not each.medication_reference:
-            continue
-        with suppress(*UNREADABLE):
-            rank = 0 if each.resource_type == DRAFT else 1 if each.status == "active" else 2
-            written = clock.read(_date_of(each)) if rank == 2 else None
-            if written is None or written.latest >= since:
-                ref = pool.resolve(read_reference(each.medication_reference), "Medication")
-                yield rank, ref or ""
-
-
 def identify(code: bytes, route: str, terms: Terms) -> Drug:
-    """From a CodeableConcept. A site's own classes for it are added. May raise UNREADABLE."""
+    """The drug of a CodeableConcept, with a site's classes for it. May raise UNREADABLE."""
     codings = [each for each in read_concept(Raw(code)).coding or () if each.code is not None]
     keys = ((terms.standard(each) or "", str(each.code).strip()) for each in codings)
     drug = terms.drugs.identify(keys, route)
@@ -168,9 +140,8 @@ class DrugCodes:
         if not present(resource.medication_reference):
             return resource.medication_codeable_concept
         ref = self._pool.resolve(read_reference(resource.medication_reference), "Medication")
-        for inner in (resource.contained and decode_resources(resource.contained)) or ():
-            if ref == f"#{inner.id}":
-                return inner.code
+        if inner := contained_in(resource, ref):
+            return inner.code
         return self._by_reference.get(ref or "", Raw())
 
 
@@ -183,8 +154,8 @@ class Drugs:
     def of(self, resource: Resource) -> Drug:
         """May raise any of UNREADABLE."""
         code, terms = bytes(self.code(resource)), self._fields.terms
-        tell = _remembered if len(code) < _LONGEST_REMEMBERED else identify
-        drug = tell(code, "", terms)
+        identified = _remembered if len(code) < _LONGEST_REMEMBERED else identify
+        drug = identified(code, "", terms)
         if drug.undecided and (route := route_of(resource, self._fields)):
-            return tell(code, route, terms)
+            return identified(code, route, terms)
         return drug

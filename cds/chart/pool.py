@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from cds.chart.datatypes import Reference, read_identifiers, read_meta, read_reference
-from cds.chart.resources import UNREADABLE, Entry, Observation, Resource, decode_resources, present
+from cds.chart.resources import UNREADABLE, Entry, Observation, Resource, contained_in, present
 from cds.chart.searchsets import Page
 from cds.chart.times import Clock
 
@@ -28,7 +28,7 @@ _FAMILY_AS_LIST = re.compile(rb'"family"\s*:\s*\[')
 
 
 class Gap(Struct, frozen=True):
-    """Part of a chart that could not be read. Unknown is never none."""
+    """Part of a chart that could not be read, and so must not be taken to hold nothing."""
 
     resource_type: str
     what: str
@@ -54,7 +54,7 @@ class Pool:
         self._identifiers: dict[tuple[str, str], str] | None = None
 
     def copy(self) -> Pool:
-        """To read, or add to, before this one is whole."""
+        """Adding to the copy leaves this pool as it is."""
         other = Pool()
         other.by_type.update({kind: list(found) for kind, found in self.by_type.items()})
         other.urls, other.bases, other.pages = dict(self.urls), dict(self.bases), dict(self.pages)
@@ -67,8 +67,11 @@ class Pool:
         if resource.resource_type != "Bundle":
             return self._add_entries([Entry(resource=resource)], page)
         self.pages[id(resource)] = page
-        if resource.entry is not None:
-            self._add_entries(resource.entry if isinstance(resource.entry, list) else [False], page)
+        if isinstance(resource.entry, list):
+            self._add_entries(resource.entry, page)
+        elif resource.entry is not None:
+            page.lost += 1
+            self.junk += 1
 
     def _add_entries(self, entries: list[Any], page: Page) -> None:
         # A long chart has thousands of entries, in runs of one type.
@@ -76,7 +79,7 @@ class Pool:
         # A panel may name its results by a urn:uuid, which a server's search never gives them.
         targets = _TARGETS if bytes(page.bundle.type) == b'"searchset"' else _TARGETS_IN_A_FILE
         for entry in entries:
-            try:
+            try:  # an entry that is not an object, or holds none, lacks these attributes
                 resource = entry.resource
                 if resource.resource_type != kind:
                     run = page.run_of(resource.resource_type)
@@ -123,9 +126,8 @@ class Pool:
     def follow(self, reference: Reference, kind: str, holder: Observation) -> Resource | None:
         """The resource that a reference names, in the pool or contained. May raise UNREADABLE."""
         ref = self.resolve(reference, kind)
-        for inner in (holder.contained and decode_resources(holder.contained)) or ():
-            if ref == f"#{inner.id}":
-                return inner
+        if inner := contained_in(holder, ref):
+            return inner
         if kind not in self._by_ref:
             self._by_ref[kind] = {each.ref: each for each in self.current(kind)}
         return self._by_ref[kind].get(ref or "")
@@ -168,12 +170,14 @@ def _newest(copies: list[Resource]) -> list[Resource]:
     newest = max(versions)
     kept: list[Resource] = []
     for copy, version in zip(copies, versions, strict=True):
+        # Looking only at the last few keeps thousands of copies from taking quadratic time.
         if version == newest and copy not in kept[-8:]:
             kept.append(copy)
     return kept
 
 
 def _version(resource: Observation) -> tuple[float, int, bool]:
+    """By time, then by number. Of two that tie, the one that withdraws the record is the later."""
     updated, number = 0.0, 0
     with suppress(*UNREADABLE):
         meta = read_meta(resource.meta)

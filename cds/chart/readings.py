@@ -15,7 +15,7 @@ from cds.chart.amounts import Amount, read_value
 from cds.chart.datatypes import read_reference, reader
 from cds.chart.fields import Fields, Record, cannot_be_read, refuse_modifiers
 from cds.chart.holders import contained_results, dated_by, has_clinical_time, holders_by_result
-from cds.chart.resources import UNREADABLE, Observation, Resource, decode_resources, present
+from cds.chart.resources import UNREADABLE, Observation, Resource, present, resources_in
 from cds.chart.terms import QUESTIONNAIRE_PREFIX, Coded, recorded_as
 from cds.chart.times import ANY_TIME, DAY, Moment
 
@@ -120,7 +120,7 @@ def _index_contained(holder: Observation, index: Index, fields: Fields) -> None:
 
 def _index_components(observation: Observation, index: Index, fields: Fields) -> None:
     try:
-        parts = decode_resources(observation.component) or ()
+        parts = resources_in(observation.component)
     except UNREADABLE as error:
         return index.lose(observation, error)
     for part in parts:
@@ -154,7 +154,7 @@ class Readings:
         self.unplaced = [record for index in indexes for record in index.unplaced]
 
     def of(self, concept: str, since: float = -inf) -> Iterator[Reading]:
-        """Those with no time, then the newest first. Of one not reached, only the time is read."""
+        """The undated first, then from the newest back. A caller that stops early saves work."""
         if concept not in self._timed:
             self._timed[concept] = sorted(self._times(concept), key=itemgetter(0), reverse=True)
         for latest, when, coded, resource, part in self._timed[concept]:
@@ -191,7 +191,7 @@ class Readings:
         problem = fields.whose(resource) or _void(resource)
         reading = Reading(resource.ref, problem, False, coded, resource, part, ANY_TIME)
         try:
-            reading.when = when or self._when(resource)  # which says why it cannot be read
+            reading.when = when or self._when(resource)  # again, for the error that it raised
             reading.encounter = fields.encounter[bytes(resource.encounter)]
             refuse_modifiers(resource)
             refuse_modifiers(part)
@@ -200,6 +200,7 @@ class Readings:
         return reading
 
     def _when(self, resource: Observation) -> Moment | None:
+        """Its own time, or else its report's or panel's, or else when it was issued."""
         if resource.effective_period and (when := self._of_period(resource)):
             return when
         stated = resource.effective_date_time or resource.effective_instant
@@ -232,8 +233,7 @@ class Readings:
 
     def components(self, reading: Reading) -> list[tuple[Coded, Resource]]:
         """May raise any of UNREADABLE."""
-        raw = reading.resource.component
-        parts = (raw and decode_resources(raw)) or ()
+        parts = resources_in(reading.resource.component)
         return [(self._fields.coded[bytes(part.code)], part) for part in parts]
 
     def categories(self, reading: Reading) -> frozenset[str]:

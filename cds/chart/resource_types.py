@@ -69,4 +69,6 @@ IMMUNIZATIONS = ResourceType(
 # These belong to no patient. A chart holds those that its resources refer to.
 REFERRED_TYPES = ("Medication", "Location", "Specimen")
 CHART_TYPES = tuple(RESOURCE_TYPES)
+# In FHIR R4, each Medication… type that is about a patient has medication[x], and no other does.
+DRUG_TYPES = tuple(kind for kind in CHART_TYPES if kind.startswith("Medication"))
 COUNTED_TYPES = tuple(name for name, each in RESOURCE_TYPES.items() if each.counted)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec import Raw, Struct, field
@@ -16,7 +17,7 @@ NO_ID = "(no id)"
 Junk = list[Any] | str | float | bool | None
 # Any of these, from decoding a field, means that the resource cannot be read.
 UNREADABLE = (ValueError, OverflowError, RecursionError)
-# A literal is decoded without making a string.
+# As literals, these are decoded without making a new string for each resource.
 _FOUND_BY_SEARCH: Any = Literal["Observation", "OperationOutcome"]
 _STATUS: Any = Literal[
     "registered",
@@ -205,4 +206,17 @@ def present(raw: Raw) -> bool:
 
 
 decode_resource = Decoder(Resource).decode
-decode_resources = Decoder(list[Resource] | None).decode
+_decode_resources = Decoder(list[Resource] | None).decode
+
+
+def resources_in(raw: Raw) -> Sequence[Resource]:
+    """The items of `contained` or `component`. May raise any of UNREADABLE."""
+    return (raw and _decode_resources(raw)) or ()
+
+
+def contained_in(holder: Observation, ref: str | None) -> Resource | None:
+    """The resource that a reference such as #id names. May raise any of UNREADABLE."""
+    for inner in resources_in(holder.contained) if holder.contained else ():
+        if ref == f"#{inner.id}":
+            return inner
+    return None

@@ -64,7 +64,7 @@ def _self_links(page: Page) -> list[str]:
 
 
 def may_be_cut(page: Page) -> bool:
-    """Of a prefetch. CDS Hooks 1.0 forbids paging, so a full page may come with no sign of more."""
+    """CDS Hooks 1.0 forbids paging, so a full prefetched page may come with no sign of more."""
     if not page.by_type or isinstance(page.bundle.total, int) or next_link(page.bundle):
         return False
     sizes = {PAGE_SIZE, *(int(size) for url in _self_links(page) for size in _COUNT.findall(url))}

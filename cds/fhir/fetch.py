@@ -9,10 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cds.chart.chart import Chart
-from cds.chart.medications import DRAFT, absent_medications
+from cds.chart.medications import DRAFT
 from cds.chart.merges import Merges
 from cds.chart.pool import Pool, earlier_version
-from cds.chart.referred import absent_references, is_address
+from cds.chart.referred import absent_medications, absent_references, is_address
 from cds.chart.resources import Resource
 from cds.chart.terms import Terms
 from cds.errors import InputError
@@ -194,7 +194,7 @@ class _Assembly:
     def _merged(self) -> list[str]:
         """The patient's other records that can be searched."""
         others = Merges(self.pool).of(f"Patient/{self._subject.patient_id}")
-        return sorted(filter(is_address, others))[:_MOST_MERGED]
+        return sorted(ref for ref in others if is_address(ref, "Patient"))[:_MOST_MERGED]
 
     def _begin_merged(self, searches: Sequence[Search]) -> None:
         for ref in self._merged():

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from cds.chart.directions import Directions, read_directions, route_of
 from cds.chart.drugs import INHALED, UNIDENTIFIED, Drug
-from cds.chart.encounters import WARD, CareSetting
+from cds.chart.encounters import HOSPITAL
 from cds.chart.medications import DISPENSE, DRAFT, ORDER, STATEMENT, DrugRecord, Drugs, read_drafts
 from cds.chart.resource_types import DISPENSES, PRESCRIPTIONS, STATEMENTS
 from cds.chart.resources import UNREADABLE
@@ -155,7 +155,7 @@ class DrugUse:
         if use.kind != ORDER or use.directions.categories or use.status == "active":
             return False
         visit = self._timeline.encounter(use.record.encounter)
-        return visit is not None and visit.setting in (*WARD, CareSetting.EMERGENCY)
+        return visit is not None and visit.setting in HOSPITAL
 
     def _mark_not_taken(self, uses: list[Use]) -> None:
         """The records of one product."""

@@ -8,14 +8,14 @@ from math import inf
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cds.chart.encounters import WARD, CareSetting, Encounter
+from cds.chart.encounters import HOSPITAL, WARD, CareSetting, Encounter
 from cds.chart.times import ANY_TIME, DAY, Moment
 from cds.history.reasons import Cause, Reasons
 from cds.history.timeline import Timeline
 
 # An encounter of another class that lasts this long is a course of care. It may hold a stay.
 _LONGEST_UNCLASSED_STAY = 60 * DAY
-_HOSPITAL = (*WARD, CareSetting.EMERGENCY, None)
+_MAY_BE_HOSPITAL = (*HOSPITAL, None)  # None is a class that is not mapped
 
 
 class Stay(Struct):
@@ -81,7 +81,7 @@ def _as_stay(encounter: Encounter, timeline: Timeline) -> Stay | None:
     on_ward = setting in WARD or any(
         phase.setting in WARD and not timeline.is_future(phase.start) for phase in encounter.history
     )
-    if not on_ward and (most < DAY or (most == inf and setting not in _HOSPITAL)):
+    if not on_ward and (most < DAY or (most == inf and setting not in _MAY_BE_HOSPITAL)):
         return None
     reasons = timeline.reasons(encounter)
     for related in _related(encounter, timeline):
@@ -94,7 +94,7 @@ def _as_stay(encounter: Encounter, timeline: Timeline) -> Stay | None:
         until=min((left or began).latest, timeline.now),
         ongoing=ongoing,
         certain=on_ward or (setting is CareSetting.EMERGENCY and least >= DAY),
-        needs_exacerbation=not on_ward and (setting not in _HOSPITAL or most == inf),
+        needs_exacerbation=not on_ward and (setting not in _MAY_BE_HOSPITAL or most == inf),
         reasons=reasons,
     )
 

@@ -14,7 +14,7 @@ from operator import itemgetter
 from cds.chart.chart import Chart
 from cds.chart.conditions import Condition
 from cds.chart.drugs import COURSE
-from cds.chart.encounters import WARD, CareSetting, Encounter, ListedDiagnosis, Role
+from cds.chart.encounters import HOSPITAL, WARD, CareSetting, Encounter, ListedDiagnosis, Role
 from cds.chart.medications import DrugRecord, Drugs
 from cds.chart.resource_types import PRESCRIPTIONS
 from cds.chart.resources import UNREADABLE
@@ -92,7 +92,7 @@ class Timeline:
         limit = _STALE_STAY if encounter.setting in WARD else _STALE_VISIT
         if encounter.start is None or self.now - encounter.start.latest >= limit:
             return False
-        in_hospital = encounter.setting in (*WARD, CareSetting.EMERGENCY)
+        in_hospital = encounter.setting in HOSPITAL
         return not (in_hospital and self._seen_in_clinic(encounter.ref, encounter.start))
 
     def _seen_in_clinic(self, stay: str, since: Moment) -> bool:

@@ -12,12 +12,13 @@ from urllib.parse import quote
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cds.chart.drugs import Key
 from cds.chart.pool import Gap
 from cds.chart.resource_types import REPORTS, RESOURCE_TYPES
 from cds.chart.searchsets import PAGE_SIZE
 from cds.chart.terms import INPUT_SYSTEM, recorded_as
 from cds.evidence.selectors import Need
-from cds.mapping.vocabulary import Key, Vocabulary
+from cds.mapping.vocabulary import Vocabulary
 
 PATIENT, VISIT = "{{context.patientId}}", "{{context.encounterId}}"
 # Servers refuse URLs of much over 2,000 characters. This leaves room for a base and a long id.

@@ -6,12 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from cds.chart.drugs import DrugTable
+from cds.chart.drugs import DrugTable, Key
 from cds.chart.terms import Terms
 from cds.mapping.files import DRUG_TABLE
 from cds.mapping.schema import Code, Concept, System
-
-Key = tuple[str, str]  # system URI, code
 
 
 class Vocabulary:

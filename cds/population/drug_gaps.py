@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from cds.assess import Assessor
 from cds.chart.datatypes import read_reference
-from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.files.grouping import PatientData
 from cds.chart.pool import Gap, Pool
+from cds.chart.resource_types import DRUG_TYPES
 from cds.chart.resources import UNREADABLE, Resource, present
 from cds.population.charts import Job, Tally
 from cds.population.faults import Fault

@@ -12,9 +12,8 @@ from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
 from cds.chart.datatypes import Issue, Reference, read_issues, read_list
-from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.pool import Gap, Pool
-from cds.chart.resource_types import CHART_TYPES
+from cds.chart.resource_types import CHART_TYPES, DRUG_TYPES
 from cds.chart.resources import Resource
 from cds.chart.searchsets import Page, shortfall
 from cds.errors import InputError

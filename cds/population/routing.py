@@ -12,10 +12,9 @@ from urllib.parse import unquote
 from msgspec import Raw, Struct, ValidationError, json
 
 from cds.chart.datatypes import Reference, read_identifiers, read_reference, read_references
-from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.fields import NO_PATIENT
 from cds.chart.pool import Pool
-from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES
+from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES, DRUG_TYPES
 from cds.chart.resources import UNREADABLE, Resource, decode_resource, is_type_name
 from cds.population import pieces
 from cds.population.bundles import split_bundle

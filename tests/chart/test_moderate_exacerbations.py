@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from cds.chart.medications import absent_medications
 from cds.chart.pool import Gap
+from cds.chart.referred import absent_medications
 from cds.demo.builder import COPD, COPD_EXACERBATION, PREDNISONE, coded, reference, snomed
 from cds.scoring import at_least
 from tests.support.charts import (

@@ -6,7 +6,6 @@ import gzip
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 from msgspec.json import Decoder
@@ -99,24 +98,24 @@ def read_bytes(data: bytes, path: Path) -> FileContents:
 
 
 def _documents(text: str, path: Path) -> Iterator[tuple[str, Resource]]:
-    pieces: Any
+    """Each resource, with its place for an error. The text is one document, or else NDJSON."""
     try:
-        pieces = [(str(path), _decode_document(text))]
-    except UNREADABLE as error:
+        yield from _decode(text, str(path))
+    except InputError:
         lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
         first = lines[0][1].strip()
         if len(lines) == 1 or not (first.startswith("{") and first.endswith("}")):
-            raise InputError(f"{path}: not FHIR JSON: {error}") from None
-        pieces = (_decode_line(line, f"{path}: line {number}") for number, line in lines)
-    for place, piece in pieces:
-        yield from ((place, each) for each in (piece if isinstance(piece, list) else [piece]))
+            raise
+        for number, line in lines:
+            yield from _decode(line, f"{path}: line {number}")
 
 
-def _decode_line(line: str, place: str) -> tuple[str, Resource | list[Resource]]:
+def _decode(text: str, place: str) -> list[tuple[str, Resource]]:
     try:
-        return place, _decode_document(line)
+        found = _decode_document(text)
     except UNREADABLE as error:
         raise InputError(f"{place}: not FHIR JSON: {error}") from None
+    return [(place, each) for each in (found if isinstance(found, list) else [found])]
 
 
 def _read_saved_call(text: str, contents: FileContents) -> None:

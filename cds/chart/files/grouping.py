@@ -13,6 +13,7 @@ from cds.chart.files.documents import FileContents, NotFhirError, find_files, re
 from cds.chart.merges import Merges
 from cds.chart.pool import Gap, Pool
 from cds.chart.resource_types import CHART_TYPES, COUNTED_TYPES, REFERRED_TYPES
+from cds.chart.resources import Resource
 from cds.chart.searchsets import Page, next_link, shortfall
 from cds.errors import InputError
 from cds.wording import counted
@@ -66,19 +67,8 @@ def group_by_patient(files: Sequence[FileContents]) -> Charts:
     strays: Counter[Path] = Counter()
     pages: defaultdict[tuple[str, str], list[Page]] = defaultdict(list)
     for file in files:
-        owners = _hand_out(file, everyone, patients, strays)
-        for ref in owners:
-            pool = patients[ref].pool
-            pool.urls = ChainMap(pool.urls, file.pool.urls) if pool.urls else file.pool.urls
-            pool.bases |= {ref: file.pool.bases[ref]} if ref in file.pool.bases else {}
-            for kind in REFERRED_TYPES:
-                held = pool.by_type.setdefault(kind, referred[kind])
-                if file.pool.by_type.get("Patient") and file.pool.by_type.get(kind):
-                    pool.by_type[kind] = held + file.pool.by_type[kind]
-            pool.gaps += file.pool.gaps
-            if file.pool.junk:
-                why = "an entry is not a resource"
-                pool.gaps += [Gap(kind, f"part of {file.path.name}", why) for kind in COUNTED_TYPES]
+        for ref in _hand_out(file, everyone, patients, strays):
+            _share(file, ref, patients[ref].pool, referred)
             for page in file.pool.pages.values():
                 is_search = bytes(page.bundle.type) == b'"searchset"'
                 for kind in page.by_type.keys() & CHART_TYPES if is_search else ():
@@ -92,6 +82,21 @@ def group_by_patient(files: Sequence[FileContents]) -> Charts:
         for path, count in strays.items()
     ]
     return Charts(list(patients.values()), warnings)
+
+
+def _share(file: FileContents, ref: str, pool: Pool, referred: dict[str, list[Resource]]) -> None:
+    """Give a patient what a file holds for all of its patients: addresses, drugs and gaps."""
+    pool.urls = ChainMap(pool.urls, file.pool.urls) if pool.urls else file.pool.urls
+    if ref in file.pool.bases:
+        pool.bases[ref] = file.pool.bases[ref]
+    for kind in REFERRED_TYPES:
+        held = pool.by_type.setdefault(kind, referred[kind])
+        if file.pool.by_type.get("Patient") and file.pool.by_type.get(kind):
+            pool.by_type[kind] = held + file.pool.by_type[kind]
+    pool.gaps += file.pool.gaps
+    if file.pool.junk:
+        why = "an entry is not a resource"
+        pool.gaps += [Gap(kind, f"part of {file.path.name}", why) for kind in COUNTED_TYPES]
 
 
 def _join_merged(patients: dict[str, PatientData], merges: Merges) -> None:
@@ -128,15 +133,14 @@ def _hand_out(
                 if owner is None:
                     nameless.add(subject)
             if subject in nameless and kind in COUNTED_TYPES and not only:
+                gap = Gap(kind, resource.ref, NO_PATIENT, frozenset())
                 for each in candidates:
-                    patients[each].pool.gaps.append(
-                        Gap(kind, resource.ref, NO_PATIENT, frozenset())
-                    )
-            strays[file.path] += known[subject] is None
+                    patients[each].pool.gaps.append(gap)
+            if known[subject] is None:
+                strays[file.path] += 1
             if ref := known[subject] or only:
                 owners.add(ref)
                 patients[ref].pool.by_type[kind].append(resource)
-    strays += Counter()  # drops the zeros
     return owners
 
 

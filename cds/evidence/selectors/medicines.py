@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from cds.advice.treatment.regimen import NO_DRUG_RECORD, choice_of, corrected, name_of, names_of
 from cds.chart.directions import inhalers_in
-from cds.chart.drug_types import DRUG_TYPES
 from cds.chart.medications import DISPENSE, DRAFT, ORDER, STATEMENT
+from cds.chart.resource_types import DRUG_TYPES
 from cds.chart.resources import UNREADABLE
 from cds.chart.terms import recorded_as
 from cds.evidence.evidence import Evidence

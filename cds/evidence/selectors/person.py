@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cds.chart.encounters import WARD, CareSetting
+from cds.chart.encounters import HOSPITAL, CareSetting
 from cds.chart.times import DAY, completed_years
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
@@ -12,7 +12,7 @@ from cds.evidence.selectors.base import Need, Selector
 from cds.scoring import Choice, Fact, Flag, Input, Number, between
 
 _PAPERWORK = 365 * DAY  # encounters are recorded after a death, for its certificate and the like
-_IN_PERSON = (*WARD, CareSetting.EMERGENCY, CareSetting.AMBULATORY)
+_IN_PERSON = (*HOSPITAL, CareSetting.AMBULATORY)
 
 
 class Age(Selector, frozen=True, kw_only=True):

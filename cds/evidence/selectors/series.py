@@ -9,7 +9,7 @@ from itertools import chain
 from msgspec import field
 from msgspec.structs import replace
 
-from cds.chart.encounters import WARD, CareSetting
+from cds.chart.encounters import HOSPITAL
 from cds.chart.pool import Gap
 from cds.chart.readings import Reading
 from cds.chart.resources import UNREADABLE
@@ -209,7 +209,7 @@ class Baseline(Measurement, frozen=True, kw_only=True):
 
 def in_hospital(when: Moment, encounter: str | None, evidence: Evidence) -> bool:
     """By the encounter that a reading names or, lacking one, by time."""
-    settings = (*WARD, CareSetting.EMERGENCY)
+    settings = HOSPITAL
     if named := evidence.encounter(encounter):
         return named.setting in settings
     spells = evidence.once(

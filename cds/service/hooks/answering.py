@@ -8,7 +8,7 @@ from time import monotonic
 
 from cds.advice.treatment.prescribing import PrescribingRule
 from cds.chart.chart import Chart
-from cds.chart.medications import may_be_among
+from cds.chart.medications import drafts_may_include
 from cds.chart.pool import Pool
 from cds.fhir.fetch import Stages, Subject, assemble, with_drafts
 from cds.fhir.screening import Screening
@@ -94,7 +94,7 @@ class Hooks:
     def _may_matter(self, drafts: Pool) -> bool:
         """Nearly every order is for another drug, and need not wait for the chart."""
         checked, terms = self._checked_drugs, self._site.assessor.mappings.terms
-        return checked is None or may_be_among(drafts, checked, terms)
+        return checked is None or drafts_may_include(drafts, checked, terms)
 
     def _kept_answers(
         self, key: ChartKey, caller: Caller

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from math import inf
 from operator import attrgetter, or_
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,21 +24,35 @@ _SOURCE, _NOTE, _ASSUMED = map(attrgetter, ("reading.ref", "note", "assumed"))
 _UNDATED = Moment(-inf, -inf, "")  # older than any other
 
 
+class _Unused(NamedTuple):
+    time: float
+    note: str  # for a card
+    reason: str
+
+
+_NONE_UNUSED = _Unused(-inf, "", "")
+
+
 class Picker:
     def __init__(self, evidence: Evidence, window: Window | None = None) -> None:
         self.evidence = evidence
         self.window = window
         self._set_aside: set[SetAside] = set()
-        self._why = (-inf, "", "")  # the newest candidate not used: its time, a note, the reason
+        self._newest_unused = _NONE_UNUSED
 
     def set_aside(self, ref: str, reason: str, when: Moment | None = None) -> None:
         """With `when`, the reason may also explain on a card why the input is unknown."""
         if self.evidence.explain:
             self._set_aside.add(SetAside(ref, reason))
-        if when and when.latest >= self._why[0]:
+        if when and when.latest >= self._newest_unused.time:
             day = self.evidence.chart.clock.day(when)
-            note = f"{f'the result of {day}' if day else 'a result'} was set aside: {reason}"
-            self._why = max(self._why, (when.latest, note, reason))
+            what = f"the result of {day}" if day else "a result"
+            unused = _Unused(when.latest, f"{what} was set aside: {reason}", reason)
+            self._newest_unused = max(self._newest_unused, unused)
+
+    def set_aside_all(self, unused: Iterable[SetAside]) -> None:
+        if self.evidence.explain:
+            self._set_aside.update(unused)
 
     @property
     def too_old(self) -> str:
@@ -64,7 +79,7 @@ class Picker:
     def readings(self, concepts: Iterable[str]) -> list[Dated]:
         """Those in the window, and the unreadable ones that may be."""
         readings = self.evidence.chart.readings
-        found: dict[int, Dated] = {}
+        found: dict[int, Dated] = {}  # by id, since one reading may have several of the concepts
         for concept in concepts:
             if concept in readings.concepts:
                 found |= {id(e[1].part): e for e in self._in_window(readings.of(concept))}
@@ -77,7 +92,7 @@ class Picker:
         window, visit = self.window, self.evidence.visit
         by_visit = window is not None and window.is_visit
         for reading in readings:
-            when = reading.when or self.time_of_encounter(reading)
+            when = self.evidence.time_of(reading)
             if reading.problem and not reading.unreadable:
                 self.set_aside(reading.ref, reading.problem)
             elif by_visit and not (visit and visit.holds(reading.encounter, when)):
@@ -86,18 +101,11 @@ class Picker:
                 self.set_aside(reading.ref, "it has no date", _UNDATED)
             elif when and (reason := self.outside_window(when)):
                 self.set_aside(reading.ref, reason, None if reason == FUTURE else when)
-                is_outdone = reading.when and when.latest < self._why[0]
-                if reason == self.too_old and is_outdone and not self.evidence.explain:
-                    break  # the rest are older still
+                has_newer_note = reading.when and when.latest < self._newest_unused.time
+                if reason == self.too_old and has_newer_note and not self.evidence.explain:
+                    break  # they come newest first, so the rest are too old as well
             else:
                 yield when or _UNDATED, reading
-
-    def time_of_encounter(self, reading: Reading) -> Moment | None:
-        encounter = self.evidence.encounter(reading.encounter)
-        if not encounter or not encounter.start:
-            return None
-        last = encounter.end.latest if encounter.end else self.evidence.now
-        return replace(encounter.start, latest=max(last, encounter.start.latest))
 
     def nearest(
         self, dated: list[Dated], read: Read, *, first: bool = False
@@ -107,7 +115,7 @@ class Picker:
         def ends(when: Moment) -> tuple[float, float]:
             return (-when.earliest, -when.latest) if first else (when.latest, when.earliest)
 
-        tied, bar = [], -inf
+        tied, bar = [], -inf  # one that cannot be as near as `bar` has lost
         if len(dated) > 1:
             dated = sorted(dated, key=lambda each: ends(each[0]), reverse=True)
         for when, reading in dated:
@@ -153,8 +161,9 @@ class Picker:
 
     def finish(self, fact: Fact) -> Fact:
         """Attach what was set aside."""
-        if fact.value is None and not fact.unable and not fact.note and self._why[1]:
-            fact = replace(fact, note=self._why[1], expired=self._why[2] == self.too_old)
+        last = self._newest_unused
+        if last.note and fact.value is None and not fact.unable and not fact.note:
+            fact = replace(fact, note=last.note, expired=last.reason == self.too_old)
         if self._set_aside:
             everything = {*self._set_aside, *fact.set_aside}
             unused = (each for each in everything if each.source not in fact.source)

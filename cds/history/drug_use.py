@@ -94,7 +94,7 @@ class DrugUse:
     """The orders, dispenses, statements and drafts of one chart."""
 
     def __init__(self, timeline: Timeline) -> None:
-        # Its timeline keeps it. A cycle would leave a whole chart to the garbage collector.
+        # The timeline holds this object, and a cycle would keep the chart until a collection.
         self._timeline: Timeline = proxy(timeline)
         chart = timeline.chart
         self._drugs = Drugs(chart.fields)

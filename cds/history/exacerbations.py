@@ -27,7 +27,7 @@ class ExacerbationStays:
         own = [
             each
             for each in stays
-            if each.certain and each.cause("copd", EXACERBATIONS[1]) is Cause.EXACERBATION
+            if each.certain and each.cause("copd", "copd_exacerbation") is Cause.EXACERBATION
         ]
         own.sort(key=lambda stay: stay.start.latest)
         self._by_encounter = {ref: stay for stay in own for ref in stay.refs}
@@ -36,7 +36,7 @@ class ExacerbationStays:
         self._last_discharge = list(accumulate(ends, max, initial=-inf))
 
     def hold(self, when: Moment | None, encounter: str | None) -> bool:
-        """Strictly after admission, and before discharge."""
+        """Whether a record is from strictly after an admission, and before its discharge."""
         if when is None:
             return False
         if when.latest < self._last_discharge[bisect_left(self._admissions, when.earliest)]:
@@ -56,15 +56,14 @@ def attack_stays(stays: Sequence[Stay]) -> Iterator[Stay]:
 
 
 def attacks_seen(timeline: Timeline) -> list[tuple[Moment | None, Moment | None]]:
-    """The start and any end of each visit, diagnosis or course that is for one."""
+    """The start and any end of each visit, diagnosis or course for an exacerbation."""
     seen: list[tuple[Moment | None, Moment | None]]
     seen = [(each.start, None) for each in timeline.encounters_for(*EXACERBATIONS)]
     for condition in timeline.conditions(*EXACERBATIONS):
         if not timeline.problem_with(condition):
             seen.append((timeline.date_of(condition), condition.abated))
     for concept in EXACERBATIONS:
-        if concept in timeline.courses:
-            seen += [(when, None) for _, when in timeline.courses[concept]]
+        seen += [(when, None) for _, when in timeline.courses.get(concept, ())]
     return seen
 
 

@@ -1,8 +1,7 @@
-"""Hospital stays, joined from the Encounters that make them up, and how many there were."""
+"""Hospital stays, joined from the Encounters that make them up."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
 from math import inf
 
 from msgspec import Struct
@@ -75,17 +74,19 @@ def _as_stay(encounter: Encounter, timeline: Timeline) -> Stay | None:
     if ongoing:
         end = None
     left = end or (Moment(timeline.now, timeline.now, "") if ongoing else None)
-    least, most = (
-        (left.earliest - start.latest, left.latest - start.earliest) if start and left else (0, inf)
-    )
+    least, most = 0.0, inf  # its length
+    if start and left:
+        least, most = left.earliest - start.latest, left.latest - start.earliest
     on_ward = setting in WARD or any(
         phase.setting in WARD and not timeline.is_future(phase.start) for phase in encounter.history
     )
     if not on_ward and (most < DAY or (most == inf and setting not in _MAY_BE_HOSPITAL)):
         return None
     reasons = timeline.reasons(encounter)
-    for related in _related(encounter, timeline):
-        reasons.extend(timeline.reasons(related))
+    # An emergency visit that is part of a stay gives that stay its reasons.
+    for part in timeline.parts.get(encounter.ref, ()):
+        if not _may_be_stay(part):
+            reasons.extend(timeline.reasons(part))
     began = start or end or ANY_TIME
     return Stay(
         [encounter],
@@ -99,11 +100,6 @@ def _as_stay(encounter: Encounter, timeline: Timeline) -> Stay | None:
     )
 
 
-def _related(encounter: Encounter, timeline: Timeline) -> list[Encounter]:
-    """An emergency visit that is part of a stay gives that stay its reasons."""
-    return [part for part in timeline.parts.get(encounter.ref, ()) if not _may_be_stay(part)]
-
-
 def _join(stay: Stay, later: Stay) -> None:
     stay.encounters += later.encounters
     if later.until > stay.until:
@@ -112,45 +108,3 @@ def _join(stay: Stay, later: Stay) -> None:
     stay.certain |= later.certain
     stay.needs_exacerbation &= later.needs_exacerbation
     stay.reasons.extend(later.reasons)
-
-
-class Event(Struct, frozen=True):
-    start: Moment
-    until: float
-    certain: bool
-
-
-def count_episodes(events: Sequence[Event], since: float, apart: float) -> tuple[int, int]:
-    """The fewest and most episodes begun since a time, over every choice of the uncertain events.
-
-    An event that starts less than `apart` after the last one ended continues its episode, so an
-    uncertain event can lower the count as well as raise it. One from before that time hides none.
-    """
-    events = [each for each in events if each.start.latest >= since]
-    if not events:
-        return 0, 0
-    vague = [each for each in events if each.start.vague]
-    exact = sorted((e for e in events if not e.start.vague), key=lambda e: e.start.earliest)
-    # The later an episode ends, the more of what follows it takes in.
-    fewest, most = min(_counts(exact, apart, max)), max(_counts(exact, apart, min))
-    # An event dated only by month or year may be any other's readmission.
-    floor = any(event.certain and event.start.earliest >= since for event in vague)
-    return max(fewest, int(floor)), most + len(vague)
-
-
-def _counts(
-    events: Sequence[Event], apart: float, best: Callable[[float, float], float]
-) -> Iterable[int]:
-    """Of the choices that give one count so far, only that with the `best` end is followed."""
-    ends = {0: -inf}
-    for event in events:
-        after: dict[int, float] = {}
-        for count, ended in ends.items():
-            is_new = event.start.latest - ended >= apart
-            choices = [(count + is_new, max(ended, event.until))]
-            if not event.certain:
-                choices.append((count, -inf if is_new else ended))
-            for key, end in choices:
-                after[key] = best(after.get(key, end), end)
-        ends = after
-    return ends

@@ -11,11 +11,14 @@ from heapq import nlargest
 from math import inf
 from operator import itemgetter
 
+from msgspec.structs import replace
+
 from cds.chart.chart import Chart
 from cds.chart.conditions import Condition
 from cds.chart.drugs import COURSE
 from cds.chart.encounters import HOSPITAL, WARD, CareSetting, Encounter, ListedDiagnosis, Role
 from cds.chart.medications import DrugRecord, Drugs
+from cds.chart.readings import Reading
 from cds.chart.resource_types import PRESCRIPTIONS
 from cds.chart.resources import UNREADABLE
 from cds.chart.terms import UNCODED, Coded
@@ -82,6 +85,16 @@ class Timeline:
     def encounter(self, ref: str | None) -> Encounter | None:
         return self._by_ref.get(ref) if ref else None
 
+    def time_of(self, reading: Reading) -> Moment | None:
+        """Its own, or else any time during its encounter."""
+        if reading.when:
+            return reading.when
+        encounter = self.encounter(reading.encounter)
+        if not encounter or not encounter.start:
+            return None
+        last = encounter.end.latest if encounter.end else self.now
+        return replace(encounter.start, latest=max(last, encounter.start.latest))
+
     def is_open(self, encounter: Encounter) -> bool:
         if encounter.end:
             return encounter.end.latest >= self.now
@@ -100,7 +113,10 @@ class Timeline:
 
     @cached_property
     def _last_in_clinic(self) -> list[tuple[str | None, float]]:
-        """The latest two clinic visits that are not part of the same encounter, with that."""
+        """What the latest clinic visits are part of, and their starts.
+
+        Two with different parents are kept, since a stay is not ended by a visit within it.
+        """
         latest: dict[str | None, float] = {}
         for each in self.encounters:
             if each.setting is CareSetting.AMBULATORY and each.start:
@@ -144,7 +160,7 @@ class Timeline:
         # A type such as "emergency admission for asthma" gives the reason too.
         reasons.stated += [t for t in encounter.types if not t.concepts.isdisjoint(DISEASES)]
         reasons.given = list(reasons.stated)
-        lists = {
+        by_role = {
             Role.REASON: reasons.stated,
             Role.SECONDARY: reasons.linked,
             Role.COMORBIDITY: reasons.comorbid,
@@ -165,9 +181,8 @@ class Timeline:
             reasons.unresolved |= condition.unreadable
             if not condition.problem and not self.is_future(self.date_of(condition)):
                 coded = condition.coded or UNCODED
-                (reasons.suspected if condition.unconfirmed else lists[diagnosis.role]).append(
-                    coded
-                )
+                own = reasons.suspected if condition.unconfirmed else by_role[diagnosis.role]
+                own.append(coded)
                 if diagnosis.rank == 1:
                     reasons.ranked_first.append(coded)
                 if diagnosis.is_reason_reference:

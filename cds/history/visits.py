@@ -26,7 +26,7 @@ class Visit(Struct):
     admitted: bool | None = None
     reasons: Reasons | None = None  # None when the Encounter could not be read
     encounters: list[Encounter] = []
-    accounts: list[Reasons] = []  # each one's own, so a stay keeps those of its emergency visit
+    reasons_of_each: list[Reasons] = []  # a stay thus keeps those of its emergency visit
     present: list[Encounter] = []  # those that are open
 
     @property
@@ -35,7 +35,7 @@ class Visit(Struct):
 
     def names(self, concept: str) -> bool:
         """As a reason or a diagnosis, of any rank and even unconfirmed."""
-        return any(has(each.of_any_rank, concept) for each in self.accounts)
+        return any(has(each.of_any_rank, concept) for each in self.reasons_of_each)
 
     def holds(self, encounter: str | None, when: Moment | None) -> bool:
         """By reference or, lacking one, by time."""
@@ -90,6 +90,7 @@ def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
     for member in members.values():
         reasons.extend(timeline.reasons(member))
     if whole.setting in WARD and whole.start:
+        # A stay with no diagnosis yet takes the reasons of the emergency visit that led to it.
         arrivals = [each for each in timeline.encounters if _led_to(each, whole, timeline)]
         for arrival in arrivals if reasons.pending() else ():
             reasons.extend(timeline.reasons(arrival))
@@ -105,7 +106,7 @@ def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
         admitted=not settings.isdisjoint(WARD) or (None if None in settings else False),
         reasons=reasons,
         encounters=list(members.values()),
-        accounts=[timeline.reasons(each) for each in members.values()],
+        reasons_of_each=[timeline.reasons(each) for each in members.values()],
         present=[each for each in members.values() if timeline.is_open(each)],
     )
 

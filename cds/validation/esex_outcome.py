@@ -9,9 +9,10 @@ from cds.chart.files.grouping import PatientData
 from cds.chart.times import DAY, months_before
 from cds.errors import InputError
 from cds.evidence.evidence import Evidence
-from cds.evidence.selectors.hospital import Admissions, counting_gaps
+from cds.evidence.selectors.counts import counting_gaps
+from cds.evidence.selectors.hospital import Admissions
+from cds.history.episodes import Event, count_episodes
 from cds.history.reasons import Cause
-from cds.history.stays import Event, count_episodes
 from cds.instruments.inputs import COPD_ADMISSIONS
 from cds.population.charts import Tally
 from cds.scoring import Assessment

@@ -10,7 +10,7 @@ import pytest
 from cds.chart.datatypes import Coding
 from cds.chart.times import DAY, Moment
 from cds.demo import builder as b
-from cds.history.stays import Event, count_episodes
+from cds.history.episodes import Event, count_episodes
 from tests.support.charts import (
     AT_TEXT,
     assessed,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from cds.chart.times import DAY, Moment
 from cds.demo.builder import COPD, COPD_EXACERBATION, coded, reference, snomed
-from cds.history.stays import Event, count_episodes
+from cds.history.episodes import Event, count_episodes
 from tests.support.charts import assessed, copd_patient, value_of
 
 APPENDICITIS = snomed("74400008")

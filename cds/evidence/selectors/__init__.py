@@ -5,7 +5,7 @@ from cds.evidence.selectors.base import Answer, Need, Selector
 from cds.evidence.selectors.body import BodyMass
 from cds.evidence.selectors.care import Care, Ongoing, Ordered, Performed, Resulted, Vaccinated
 from cds.evidence.selectors.courses import ModerateExacerbations
-from cds.evidence.selectors.graded import Graded, VisitFinding
+from cds.evidence.selectors.graded import Graded
 from cds.evidence.selectors.history import Consultations, Diagnosis, Episode, Family
 from cds.evidence.selectors.hospital import (
     Admissions,
@@ -24,11 +24,16 @@ from cds.evidence.selectors.medicines import (
 )
 from cds.evidence.selectors.oxygen import Saturation
 from cds.evidence.selectors.person import Age, Deceased, Sex
-from cds.evidence.selectors.present import Attack, ThisVisit, UnderWay
+from cds.evidence.selectors.present import Attack, ThisVisit, UnderWay, VisitFinding
 from cds.evidence.selectors.sensitization import Sensitization
-from cds.evidence.selectors.series import Baseline, Consciousness, OxygenSupport, Series
+from cds.evidence.selectors.series import Consciousness, OxygenSupport, Series
 from cds.evidence.selectors.spirometry import Spirometry, StableSpirometry
-from cds.evidence.selectors.stable import HighestValue, StableEosinophils, StableSaturation
+from cds.evidence.selectors.stable import (
+    Baseline,
+    HighestValue,
+    StableEosinophils,
+    StableSaturation,
+)
 from cds.evidence.selectors.steroids import LongTermSteroid, SteroidCourses, SteroidDrafted
 
 AnySelector = (

@@ -15,31 +15,26 @@ from cds.chart.resource_types import PROCEDURES
 from cds.chart.times import ANY_TIME, DAY
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
-from cds.evidence.selectors.base import Mention, Need, Presence, Selector, with_gaps
+from cds.evidence.selectors.base import Mention, Need, Presence, Selector
+from cds.evidence.selectors.counts import Count, charted_count, counting_gaps, merge_count
 from cds.evidence.selectors.courses import ModerateExacerbations
-from cds.evidence.selectors.hospital import (
-    NO_STAY,
-    Admissions,
-    Count,
-    counting_gaps,
-    hospital_needs,
-    merge_count,
-)
+from cds.evidence.selectors.hospital import Admissions, hospital_needs
 from cds.evidence.selectors.medicines import drug_needs, step_up, step_up_day
-from cds.evidence.selectors.signs import Sign, diagnoses
+from cds.evidence.selectors.signs import Sign, diagnoses, last_day_of
 from cds.evidence.selectors.steroids import steroid_courses
 from cds.evidence.windows import Window
+from cds.history.episodes import count_episodes
 from cds.history.periods import Periods
 from cds.history.reasons import Cause, Reasons
 from cds.history.regimen import started
-from cds.history.stays import count_episodes
-from cds.scoring import UNKNOWN, Fact, Flag, Input, Span
+from cds.history.stays import Stay
+from cds.scoring import UNKNOWN, Fact, Flag, Input
 
 _MOST_SOURCES = 12
 
 
-def _is_for(reasons: Reasons, diseases: Sequence[str], exacerbation: str) -> bool:
-    causes = (reasons.cause(each, exacerbation) for each in diseases)
+def _is_for(care: Stay | Reasons, diseases: Sequence[str], exacerbation: str) -> bool:
+    causes = (care.cause(each, exacerbation) for each in diseases)
     return any(each in (Cause.EXACERBATION, Cause.DISEASE) for each in causes)
 
 
@@ -48,16 +43,10 @@ def _as_count(
 ) -> Fact:
     used = [each for each in signs if each.when.latest >= since]
     fewest, most = count_episodes([each.event for each in used], since, apart)
-    fact = Fact(
-        Span(fewest, inf if gaps else most).simplest() if fewest or not gaps else None,
-        tuple(sorted({each.ref for each in used}))[:_MOST_SOURCES],
-        max((evidence.chart.clock.day(each.when) or "" for each in used), default="") or None,
-        assumed=None if used or gaps else NO_STAY,
-        note=min((each.doubt for each in used if each.doubt), default=None)
-        if fewest < most
-        else None,
-    )
-    return with_gaps(fact, gaps)
+    refs = sorted({each.ref for each in used})[:_MOST_SOURCES]
+    doubts = [each.doubt for each in used if each.doubt and fewest < most]
+    last_day = last_day_of(used, evidence)
+    return charted_count(fewest, most, refs, last_day, gaps, min(doubts, default=None))
 
 
 class Attacks(Count, frozen=True, kw_only=True):
@@ -95,8 +84,7 @@ class Attacks(Count, frozen=True, kw_only=True):
 
     def _stays(self, evidence: Evidence) -> Iterator[Sign]:
         for stay in evidence.stays:
-            unshown = stay.needs_exacerbation and not stay.reasons.mention(self.exacerbation)
-            if _is_for(stay.reasons, self.diseases, self.exacerbation) and not unshown:
+            if _is_for(stay, self.diseases, self.exacerbation):
                 ref = stay.encounters[0].ref
                 doubt = "" if stay.certain else "a long encounter may not have been a stay"
                 yield Sign(ref, stay.start, ref, doubt, True, stay.until)
@@ -244,11 +232,8 @@ class PerformedFor(Presence, frozen=True, kw_only=True):
         periods = Periods((e.start.earliest, e.until) for e in stays if not e.start.vague)
         refs = {ref for each in stays for ref in each.refs}
         for each in evidence.chart.records(PROCEDURES):
-            if (
-                each.problem
-                or each.concepts.isdisjoint(self.concepts)
-                or evidence.is_future(each.start)
-            ):
+            is_one = not each.problem and not each.concepts.isdisjoint(self.concepts)
+            if not is_one or evidence.is_future(each.start):
                 continue
             visit = evidence.encounter(each.encounter)
             if visit:

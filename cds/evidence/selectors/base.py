@@ -58,7 +58,8 @@ def _snake_case(name: str) -> str:
 class Selector(Struct, frozen=True, kw_only=True, tag_field="select", tag=_snake_case):
     gives: ClassVar[type[Input]] = Input
 
-    # Its fields that name inputs. Any other name in it is a concept's, bar `other_fields`.
+    # For renaming in another package's mapping: the fields that name inputs, and those that name
+    # nothing. Every other field names concepts.
     input_fields: ClassVar[tuple[str, ...]] = (
         "implied_by",
         "same_day",
@@ -77,17 +78,18 @@ class Selector(Struct, frozen=True, kw_only=True, tag_field="select", tag=_snake
         return ()
 
     def first_needs(self) -> Iterable[Need]:
-        """Without any of these it has no value, so the rest need not be fetched to know that."""
+        """The part of `needs` that is enough to tell that it has no value."""
         return self.needs()
 
     def cues(self) -> Iterable[str] | None:
-        """Concepts of which the chart must hold one for it to find a yes or a result.
+        """It finds no yes and no result on a chart that is coded with none of these concepts.
 
-        Its own answers, and the inputs that it follows from, go without saying. None is any chart.
+        None if it may find one on any chart. `Cues` adds its answers, and `follows_from`.
         """
         return None
 
     def inputs_used(self) -> Iterable[str]:
+        """The other inputs that it looks up."""
         return self.follows_from()
 
     def follows_from(self) -> Iterable[str]:
@@ -139,8 +141,8 @@ class Presence(Selector, frozen=True, kw_only=True):
         return picker.finish(fact)
 
     def after_answers(self, of: Input, kept: Fact, charted: Fact, answers: Answers) -> Fact:
-        moved = any(answers.fact_named(n) != answers.kept_named(n) for n in self.implied_by)
-        if charted.value or not (moved or of.id in answers.given):
+        changed = any(answers.fact_named(n) != answers.kept_named(n) for n in self.implied_by)
+        if charted.value or not (changed or of.id in answers.given):
             return kept
         unimplied = charted if kept.implied else kept
         implied = self._implied(answers.fact_named)
@@ -228,7 +230,7 @@ def assuming(fact: Fact, assumption: str) -> Fact:
 
 
 def newer(recorded: Fact, derived: Fact) -> Fact:
-    """On one day, what was recorded outweighs what can be derived."""
+    """The newer of the two or, on the same day, the one that was recorded."""
     if derived.value is None:
         return recorded
     stands = recorded.value is not None or recorded.date is not None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from math import inf
 
+from cds.chart.conditions import Condition
 from cds.chart.resource_types import IMMUNIZATIONS, OPEN_ORDERS, PROCEDURES
 from cds.chart.resources import UNREADABLE
 from cds.chart.times import Moment
@@ -75,11 +76,8 @@ class Care(Presence, frozen=True, kw_only=True):
 
     def mentions(self, picker: Picker) -> Iterable[Mention]:
         evidence = picker.evidence
-        for condition in usable_conditions(picker, self.concepts):
-            if evidence.had_resolved(condition):
-                picker.set_aside(condition.ref, "resolved")
-            else:
-                yield condition.ref, evidence.date_of(condition)
+        for condition in _unresolved(picker, self.concepts):
+            yield condition.ref, evidence.date_of(condition)
         for ref, when in _procedures(picker, self.concepts):
             yield from in_window(picker, ref, [when])
         for each in evidence.encounters_for(*self.concepts):
@@ -99,14 +97,9 @@ class Ongoing(Presence, frozen=True, kw_only=True):
         return [Need("Condition", self.concepts)]
 
     def mentions(self, picker: Picker) -> Iterable[Mention]:
-        evidence = picker.evidence
-        for each in usable_conditions(picker, self.concepts):
-            if evidence.had_resolved(each):
-                picker.set_aside(each.ref, "resolved")
-            else:
-                yield from in_window(
-                    picker, each.ref, [each.onset, each.recorded, evidence.seen_at(each)]
-                )
+        for each in _unresolved(picker, self.concepts):
+            times = [each.onset, each.recorded, picker.evidence.seen_at(each)]
+            yield from in_window(picker, each.ref, times)
 
 
 class Vaccinated(Presence, frozen=True, kw_only=True):
@@ -148,8 +141,16 @@ class Resulted(Presence, frozen=True, kw_only=True):
         return [*_results(picker, self.concepts), *paired]
 
 
+def _unresolved(picker: Picker, concepts: Iterable[str]) -> Iterator[Condition]:
+    for condition in usable_conditions(picker, concepts):
+        if picker.evidence.had_resolved(condition):
+            picker.set_aside(condition.ref, "resolved")
+        else:
+            yield condition
+
+
 def _results(picker: Picker, concepts: Iterable[str]) -> Iterator[Mention]:
-    """One that cannot be read was done all the same."""
+    """A result that cannot be read still shows that the test was done."""
     for when, reading in picker.readings(concepts):
         with suppress(*UNREADABLE):
             if picker.evidence.chart.readings.value(reading.part) is None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from math import inf
 
 from msgspec.structs import replace
 
@@ -14,27 +13,22 @@ from cds.chart.resources import UNREADABLE
 from cds.chart.times import ANY_TIME, DAY
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
-from cds.evidence.selectors.base import Need, newer, with_gaps
-from cds.evidence.selectors.hospital import (
-    NO_STAY,
-    Count,
-    counting_gaps,
-    hospital_needs,
-    merge_count,
-)
+from cds.evidence.selectors.base import Need, newer
+from cds.evidence.selectors.counts import Count, charted_count, counting_gaps, merge_count
+from cds.evidence.selectors.hospital import hospital_needs
 from cds.evidence.selectors.medicines import drug_needs
-from cds.evidence.selectors.signs import Sign, count_apart, diagnoses, prescribed_cause
+from cds.evidence.selectors.signs import Sign, diagnoses, last_day_of, prescribed_cause
 from cds.evidence.selectors.steroids import courses_of
 from cds.evidence.values import read_candidate
 from cds.evidence.windows import Window
+from cds.history.episodes import count_apart, count_episodes
 from cds.history.periods import Periods
 from cds.history.reasons import Cause
-from cds.history.stays import count_episodes
 from cds.scoring import UNKNOWN, Fact, Input, Span, at_least
 from cds.scoring.products import INJECTED_ANTIBIOTIC, INJECTED_STEROID
 
 _INJECTED = (INJECTED_STEROID, INJECTED_ANTIBIOTIC)
-NO_COURSE = "a steroid or antibiotic was given"
+_TREATED = "a steroid or antibiotic was given"
 
 
 class ModerateExacerbations(Count, frozen=True, kw_only=True):
@@ -89,18 +83,13 @@ class ModerateExacerbations(Count, frozen=True, kw_only=True):
         for sign in signs:
             if sign.when.latest < since:
                 picker.set_aside(sign.ref, picker.too_old)
-        gaps = counting_gaps(evidence) + evidence.chart.gaps("MedicationRequest")
-        fact = Fact(
-            Span(fewest, inf if gaps else most).simplest() if fewest or not gaps else None,
-            tuple(sorted({each.ref for each in used})),
-            max((evidence.chart.clock.day(each.when) or "" for each in used), default="") or None,
-            assumed=_assumption(used, apart) if used or not gaps else None,
-            note=_derivation(used, fewest < most),
-        )
-        return with_gaps(fact, gaps)
+        gaps = counting_gaps(evidence) + evidence.chart.gaps(ORDER)
+        refs, last_day = {each.ref for each in used}, last_day_of(used, evidence)
+        note, assumed = _derivation(used, fewest < most), _assumption(used, apart)
+        return charted_count(fewest, most, refs, last_day, gaps, note, assumed)
 
     def signs(self, picker: Picker) -> list[Sign]:
-        """Those outside the admissions."""
+        """Diagnoses and courses, less those that belong to an admission."""
         since = picker.evidence.start_of(self.within)
         found = (
             *diagnoses(picker, self.exacerbation, since),
@@ -185,11 +174,9 @@ class _Stays:
         if any(links) or (not sign.when.vague and self._certain.touch(sign.when)):
             self._picker.set_aside(sign.ref, "part of an admission")
             return None
-        return _doubted(sign) if links or self._unread or self._possible.touch(sign.when) else sign
-
-
-def _doubted(sign: Sign) -> Sign:
-    return replace(sign, doubt=sign.doubt or "one may have been part of an admission")
+        if links or self._unread or self._possible.touch(sign.when):
+            return replace(sign, doubt=sign.doubt or "one may have been part of an admission")
+        return sign
 
 
 def _most_episodes(signs: list[Sign], apart: float) -> int:
@@ -199,12 +186,11 @@ def _most_episodes(signs: list[Sign], apart: float) -> int:
 
 
 def _assumption(used: list[Sign], apart: float) -> str | None:
-    if not used:
-        return NO_STAY
+    """A diagnosis with no course near it is taken to have been treated."""
     courses = (each.when.earliest for each in used if each.treated)
     near = Periods((time - apart + 1, time + apart - 1) for time in courses)
     diagnosed = (each.when for each in used if not each.treated and not each.doubt)
-    return None if all(map(near.touch, diagnosed)) else NO_COURSE
+    return None if all(map(near.touch, diagnosed)) else _TREATED
 
 
 def _derivation(used: list[Sign], ranged: bool) -> str | None:

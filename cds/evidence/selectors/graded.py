@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import partial
-from typing import Literal
 
 from msgspec import field
 from msgspec.structs import replace
@@ -16,20 +14,15 @@ from cds.chart.terms import Coded, recorded_as
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.base import (
-    Mention,
     Need,
-    Presence,
-    allow_for_gaps,
-    assuming,
     newer,
     with_gaps,
 )
 from cds.evidence.selectors.history import usable_conditions
-from cds.evidence.selectors.hospital import hospital_needs
 from cds.evidence.selectors.measurement import Measurement
 from cds.evidence.values import Candidate, read_candidate
 from cds.history.exacerbations import IN_STAY
-from cds.scoring import UNKNOWN, Fact, Flag, Input, Number, Span, below, between
+from cds.scoring import UNKNOWN, Fact, Flag, Input, Number, Span
 
 
 class Graded(Measurement, frozen=True, kw_only=True):
@@ -92,18 +85,15 @@ class Graded(Measurement, frozen=True, kw_only=True):
             for concept in concepts & self.tables.keys():
                 candidate = read_candidate(reading, of, evidence, self.tables[concept])
                 amount = candidate.value is not None and evidence.chart.readings.value(reading.part)
-                written = (
-                    f" {amount.span} {amount.code or amount.text}"
-                    if isinstance(amount, Amount)
-                    else ""
-                )
+                written = ""
+                if isinstance(amount, Amount):
+                    written = f" {amount.span} {amount.code or amount.text}"
                 return replace(candidate, note=f"from {concept}{written[:40]}")
         candidate = super().read(of, evidence, reading)
         if candidate.blocks and reading.part is not reading.resource and not reading.from_form:
             # A detail, such as packs a day, does not hide the grade of the record that holds it.
-            candidate.blocks = not self._coded(
-                of, evidence, replace(reading, part=reading.resource)
-            )
+            whole = replace(reading, part=reading.resource)
+            candidate.blocks = not self._coded(of, evidence, whole)
         return candidate
 
     def _coded(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate | None:
@@ -176,53 +166,3 @@ def _shifted(of: Number, by: float, scale: str, evidence: Evidence, reading: Rea
         candidate.note = f"from {scale.upper()} {own_scale.show(candidate.value)}"
         candidate.value = (Span.of(candidate.value) + Span.of(by)).simplest()
     return candidate
-
-
-COMA_SCORE = Number(id="gcs", label="Glasgow coma score", plausible=between(3, 15), whole=True)
-
-
-class VisitFinding(Presence, frozen=True, kw_only=True):
-    """A finding that was noted in this visit."""
-
-    concepts: tuple[str, ...]
-    coma_score_under: int | None = None  # a Glasgow score says yes below this, and otherwise no
-    pick: Literal["first", "latest"] = "first"  # which of those scores
-
-    def needs(self) -> Iterable[Need]:
-        scores = ("gcs_total",) if self.coma_score_under else ()
-        return [*hospital_needs(*self.concepts), Need("Observation", scores, self.within)]
-
-    def mentions(self, picker: Picker) -> Iterable[Mention]:
-        evidence, visit = picker.evidence, picker.evidence.visit
-        for condition in usable_conditions(picker, self.concepts):
-            when = evidence.date_of(condition)
-            if not (visit and visit.holds(condition.encounter, when)):
-                picker.set_aside(condition.ref, "not from this visit")
-            elif self.pick == "latest" and evidence.had_resolved(condition):
-                picker.set_aside(condition.ref, "resolved")
-            else:
-                yield condition.ref, when
-        for encounter in evidence.encounters_for(*self.concepts):
-            if visit and encounter.ref in visit.refs and encounter.concepts & {*self.concepts}:
-                yield encounter.ref, encounter.start
-
-    def _from_answers(self, of: Input, picker: Picker) -> Fact:
-        answer = super()._from_answers(of, picker)
-        if answer.value is not None or self.coma_score_under is None:
-            return answer
-        found = picker.readings(["gcs_total"])
-        read = partial(read_candidate, of=COMA_SCORE, evidence=picker.evidence)
-        tied = picker.nearest(found, read, first=self.pick == "first")
-        score, low = picker.fact(tied), below(self.coma_score_under)
-        # A low score that may be the present one is an alarm, even if others were not fetched.
-        if not (self.pick == "latest" and score.is_within(low)):
-            score = allow_for_gaps(score, picker, ["gcs_total"])
-        if score.value is None or not (score.is_within(low) or score.is_within(low.opposite())):
-            return replace(score, value=None)
-        fact = replace(
-            score,
-            value=score.is_within(low),
-            note=f"Glasgow coma score {COMA_SCORE.show(score.value)}",
-        )
-        # Short of a full score, the point that was lost may be for orientation.
-        return fact if fact.value or score.value == 15 else assuming(fact, "not disoriented")

@@ -1,50 +1,36 @@
-"""Selectors that read stays and the present visit."""
+"""Selectors that read hospital stays."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from math import inf
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from cds.chart.drugs import COURSE
 from cds.chart.encounters import CareSetting
-from cds.chart.pool import Gap
-from cds.chart.terms import recorded_as
 from cds.chart.times import DAY
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.base import (
-    Answers,
     Mention,
     Need,
     Presence,
     Selector,
-    assuming,
-    larger,
-    sources_of,
     with_gaps,
     yes,
 )
-from cds.evidence.selectors.history import usable_conditions
+from cds.evidence.selectors.counts import Count, charted_count, counting_gaps, merge_count
+from cds.evidence.selectors.history import in_window, usable_conditions
 from cds.evidence.windows import Window
+from cds.history.episodes import Event, count_episodes
 from cds.history.reasons import SYMPTOM, Cause
-from cds.history.stays import Event, Stay, count_episodes
+from cds.history.stays import Stay
 from cds.history.timeline import FUTURE
-from cds.scoring import Fact, Flag, Input, Number, Span, at_least
-
-_ANSWER_COVERS_GAPS = 30 * DAY
-_NO_ANSWER = "no more in earlier answers that could not be read"
-_NONE_AT_ALL = "none, though earlier answers could not be read"
-NO_STAY = "none, as none is on the chart"
+from cds.scoring import Fact, Flag, Input
 
 
 def hospital_needs(*concepts: str) -> list[Need]:
     return [Need("Encounter", (*concepts, SYMPTOM)), Need("Condition", concepts)]
-
-
-def counting_gaps(evidence: Evidence) -> list[Gap]:
-    return evidence.chart.gaps("Encounter") + evidence.chart.gaps("Condition")
 
 
 def note_unused_encounters(picker: Picker, disease: str) -> None:
@@ -57,44 +43,6 @@ def note_unused_encounters(picker: Picker, disease: str) -> None:
         if each.unreadable or (each.ref not in stays and evidence.reasons(each).mention(disease)):
             future = evidence.is_future(each.start) and FUTURE
             picker.set_aside(each.ref, each.problem or future or "not a hospital stay")
-
-
-def merge_count(
-    chart: Fact, answer: Fact, evidence: Evidence, of: Input, reported: Sequence[str]
-) -> Fact:
-    """The larger of the two. An answer settles only the doubts that it can have known of."""
-    if answer.span is None:
-        gaps, answered_as = evidence.chart.gaps, (recorded_as(of.id), *reported)
-        unread = gaps("QuestionnaireResponse") or gaps("Observation", answered_as)
-        if not unread or chart.span is None or chart.gap:
-            return chart
-        return assuming(chart, _NO_ANSWER) if chart.source else replace(chart, assumed=_NONE_AT_ALL)
-    lately = evidence.chart.clock.date(evidence.now - _ANSWER_COVERS_GAPS).isoformat()
-    settles = (answer.date or "") >= (lately if chart.gap else chart.date or "")
-    return _larger_count(chart, answer, settles=settles)
-
-
-def _larger_count(chart: Fact, answer: Fact, *, settles: bool) -> Fact:
-    counted = chart.span or at_least(0)
-    if settles:
-        counted, chart = Span.of(counted.low), replace(chart, gap=False, note=None)
-    value = larger(counted, answer.span or at_least(0))
-    if value != answer.span:
-        lower = answer if answer.from_a_form and not answer.is_open else None
-        sources = sources_of([chart, answer])
-        return replace(chart, value=value.simplest(), source=sources, outweighs=lower)
-    return replace(answer, source=sources_of([chart, answer]))
-
-
-class Count(Selector, frozen=True, kw_only=True):
-    """A number of episodes, which an answer can raise but never lower."""
-
-    gives = Number
-
-    def after_answers(self, of: Input, kept: Fact, charted: Fact, answers: Answers) -> Fact:
-        if answer := answers.given.get(of.id):
-            return _larger_count(charted, answer, settles=True)
-        return super().after_answers(of, kept, charted, answers)
 
 
 class Admissions(Count, frozen=True, kw_only=True):
@@ -134,21 +82,14 @@ class Admissions(Count, frozen=True, kw_only=True):
                 used.append(stay)
                 doubts.add(_why_unsure(stay, cause))
         fewest, most = count_episodes(events, since, self.same_episode_days * DAY)
-        gaps = counting_gaps(evidence)
         note = None
         if fewest < most:
             note = min(doubts - {""}, default="two stays may have been one episode")
         elif len(used) > most:
             note = f"a readmission within {self.same_episode_days} days is not counted"
         refs = {ref for s in used for ref in s.refs | s.reasons.sources(self.exacerbation)}
-        fact = Fact(
-            Span(fewest, inf if gaps else most).simplest(),
-            tuple(sorted(refs)),
-            evidence.chart.clock.day(used[-1].start) if used else None,
-            assumed=None if used or gaps else NO_STAY,
-            note=note,
-        )
-        return with_gaps(replace(fact, value=None) if gaps and not fewest else fact, gaps)
+        last_day = evidence.chart.clock.day(used[-1].start) if used else None
+        return charted_count(fewest, most, refs, last_day, counting_gaps(evidence), note)
 
 
 def _why_unsure(stay: Stay, cause: Cause) -> str:
@@ -177,15 +118,13 @@ class EverAdmitted(Presence, frozen=True, kw_only=True):
             cause = stay.cause(self.disease, self.exacerbation)
             if visit and (stay.ongoing or stay.refs & visit.refs):
                 problem = "part of this visit"
+            elif cause is Cause.OTHER:
+                problem = "a stay for another reason"
             elif stay.certain and cause in (Cause.EXACERBATION, Cause.DISEASE):
                 yield from ((ref, stay.start) for ref in stay.refs)
                 continue
             else:
-                problem = (
-                    "a stay for another reason"
-                    if cause is Cause.OTHER
-                    else _why_unsure(stay, cause)
-                )
+                problem = _why_unsure(stay, cause)
             for ref in stay.refs:
                 picker.set_aside(ref, problem)
 
@@ -208,8 +147,7 @@ class RecentExacerbation(Presence, frozen=True, kw_only=True):
             if cause is Cause.EXACERBATION or (cause is Cause.DISEASE and self.any_hospital_care):
                 yield from ((ref, stay.end or stay.start) for ref in stay.refs)
         seen = [(each.ref, each.start) for each in evidence.encounters_for(self.exacerbation)]
-        if self.exacerbation in evidence.courses:
-            seen += evidence.courses[self.exacerbation]
+        seen += evidence.courses.get(self.exacerbation, ())
         for visit in evidence.encounters_for(self.disease) if self.any_hospital_care else ():
             cause = evidence.reasons(visit).cause(self.disease, self.exacerbation)
             if visit.setting is CareSetting.EMERGENCY and cause is Cause.DISEASE:
@@ -217,10 +155,7 @@ class RecentExacerbation(Presence, frozen=True, kw_only=True):
         for condition in usable_conditions(picker, [self.exacerbation]):
             seen.append((condition.ref, evidence.date_of(condition)))
         for ref, when in seen:
-            if problem := picker.outside_window(when) if when else "it has no date":
-                picker.set_aside(ref, problem)
-            else:
-                yield ref, when
+            yield from in_window(picker, ref, [when])
 
 
 class RecentAdmission(Selector, frozen=True, kw_only=True):

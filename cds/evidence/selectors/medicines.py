@@ -81,8 +81,7 @@ class Regimen(Selector, frozen=True, kw_only=True):
         evidence = picker.evidence
         use, taken = drug_use(evidence), _taken(evidence)
         if evidence.explain:
-            for each in use.set_aside:
-                picker.set_aside(each.source, each.reason)
+            picker.set_aside_all(use.set_aside)
             for record in (each for each in use.charted if each.not_taken):
                 picker.set_aside(record.record.ref, record.not_taken)
         kept = [each for each in taken if not each.replaced]
@@ -186,7 +185,7 @@ class Prescribed(Selector, frozen=True, kw_only=True):
 
 
 class ActiveDisease(Prescribed, frozen=True, kw_only=True):
-    """Treatment, a visit or an entry of the diagnosis in the window. What is unread may be one."""
+    """Treatment, a visit or a diagnosis in the window. Unknown if an unread record may be one."""
 
     disease: str
 
@@ -201,9 +200,8 @@ class ActiveDisease(Prescribed, frozen=True, kw_only=True):
         for each in evidence.conditions(self.disease):
             if not evidence.problem_with(each):
                 entered = (each.onset, each.recorded, evidence.seen_at(each))
-                times += [when for when in entered if when and not evidence.is_future(when)] or [
-                    None
-                ]
+                past = [when for when in entered if when and not evidence.is_future(when)]
+                times += past or [None]  # an undated one may be recent
         if any(when is None or when.latest >= since for when in times) or self.mentions(evidence):
             return Fact(True)
         unidentified = any(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import partial
 from itertools import accumulate
 from math import inf
 
@@ -21,7 +20,7 @@ from cds.evidence.selectors.base import Need
 from cds.evidence.selectors.measurement import Measurement
 from cds.evidence.values import Candidate
 from cds.evidence.windows import Window
-from cds.scoring import Input, between
+from cds.scoring import Input, Span
 from cds.scoring.inputs import split_number
 
 FLOW, CONCENTRATION = "inhaled_oxygen_flow", "inhaled_oxygen_concentration"
@@ -90,7 +89,9 @@ def _air(reading: Reading, evidence: Evidence, selector: Saturation) -> Air:
     if air or not reading.when:
         return air
     within = selector.within
-    charted = evidence.once((Air, repr(within)), partial(_ChartedSupport, evidence, within))
+    charted = evidence.once(
+        (_ChartedSupport, repr(within)), lambda: _ChartedSupport(evidence, within)
+    )
     return charted.in_force(reading.when)
 
 
@@ -131,7 +132,7 @@ def _support(coded: Coded, part: Observation, evidence: Evidence) -> Air:
     try:
         value = evidence.chart.readings.value(part)
         if isinstance(value, str):
-            value = Amount(between(*[split_number(value)[1]] * 2))
+            value = Amount(Span.of(split_number(value)[1]))
     except UNREADABLE:
         return Air.UNCLEAR
     if isinstance(value, Amount):

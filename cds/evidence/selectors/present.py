@@ -3,21 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Literal
+
+from msgspec.structs import replace
 
 from cds.chart.encounters import CareSetting, kinds_of_place
 from cds.chart.resource_types import PROCEDURES
 from cds.chart.times import DAY
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
-from cds.evidence.selectors.base import Mention, Need, Presence, Selector, with_gaps, yes
+from cds.evidence.selectors.base import (
+    Mention,
+    Need,
+    Presence,
+    Selector,
+    allow_for_gaps,
+    assuming,
+    with_gaps,
+    yes,
+)
+from cds.evidence.selectors.history import usable_conditions
 from cds.evidence.selectors.hospital import hospital_needs
+from cds.evidence.values import read_candidate
 from cds.history.reasons import RESPIRATORY, SYMPTOM, Reasons, has
 from cds.history.visits import Visit
-from cds.scoring import Fact, Flag, Input
+from cds.scoring import Fact, Flag, Input, Number, below, between
 
 _ATTACK_LASTS = 3 * DAY
 _WHEEZE = "wheeze"
+_COMA_SCORE = Number(id="gcs", label="Glasgow coma score", plausible=between(3, 15), whole=True)
+
+
+def _no_unless_unread(evidence: Evidence) -> Fact:
+    """Unknown if this visit could not be read, or may be among those that could not."""
+    if (visit := evidence.visit) and visit.reasons is None:
+        return Fact(gap=True, note=f"could not read {visit.ref}")
+    gaps = [] if evidence.chart.named_visit else evidence.chart.gaps("Encounter")
+    return with_gaps(Fact(), gaps) if gaps else Fact(False)
 
 
 class ThisVisit(Selector, frozen=True, kw_only=True):
@@ -50,11 +73,8 @@ class ThisVisit(Selector, frozen=True, kw_only=True):
 
     def select(self, of: Input, evidence: Evidence) -> Fact:
         visit = evidence.visit
-        if visit is None:
-            gaps = [] if evidence.chart.named_visit else evidence.chart.gaps("Encounter")
-            return with_gaps(Fact(), gaps) if gaps else Fact(False)
-        if visit.reasons is None:
-            return Fact(gap=True, note=f"could not read {visit.ref}")
+        if visit is None or visit.reasons is None:
+            return _no_unless_unread(evidence)
         value = self._holds(visit, visit.reasons, evidence)
         if value is None:
             return Fact(note="the visit's class is not mapped")
@@ -120,17 +140,14 @@ class Attack(Selector, frozen=True, kw_only=True):
             return yes([(visit.ref, visit.start)], evidence)
         if begun := list(self._just_begun(evidence)):
             return yes(begun, evidence)
-        if visit and visit.reasons is None:
-            return Fact(gap=True, note=f"could not read {visit.ref}")
-        gaps = [] if evidence.chart.named_visit else evidence.chart.gaps("Encounter")
-        return with_gaps(Fact(), gaps) if gaps else Fact(False)
+        return _no_unless_unread(evidence)
 
     def _is_visit_for_it(self, visit: Visit, evidence: Evidence) -> bool:
         if visit.names(self.exacerbation):
             return True
         if not visit.in_hospital:
             return False
-        if any(each.is_mainly_for(self.disease) for each in visit.accounts):
+        if any(each.is_mainly_for(self.disease) for each in visit.reasons_of_each):
             return True
         if not visit.names(_WHEEZE):
             return False
@@ -169,3 +186,50 @@ class UnderWay(Presence, frozen=True, kw_only=True):
                 picker.set_aside(each.ref, "not from this visit")
             elif going_on and not evidence.is_future(each.start):
                 yield each.ref, each.start
+
+
+class VisitFinding(Presence, frozen=True, kw_only=True):
+    """A finding that was noted in this visit."""
+
+    concepts: tuple[str, ...]
+    coma_score_under: int | None = None  # a Glasgow score says yes below this, and otherwise no
+    pick: Literal["first", "latest"] = "first"  # which of those scores
+
+    def needs(self) -> Iterable[Need]:
+        scores = ("gcs_total",) if self.coma_score_under else ()
+        return [*hospital_needs(*self.concepts), Need("Observation", scores, self.within)]
+
+    def mentions(self, picker: Picker) -> Iterable[Mention]:
+        evidence, visit = picker.evidence, picker.evidence.visit
+        for condition in usable_conditions(picker, self.concepts):
+            when = evidence.date_of(condition)
+            if not (visit and visit.holds(condition.encounter, when)):
+                picker.set_aside(condition.ref, "not from this visit")
+            elif self.pick == "latest" and evidence.had_resolved(condition):
+                picker.set_aside(condition.ref, "resolved")
+            else:
+                yield condition.ref, when
+        for encounter in evidence.encounters_for(*self.concepts):
+            if visit and encounter.ref in visit.refs and encounter.concepts & {*self.concepts}:
+                yield encounter.ref, encounter.start
+
+    def _from_answers(self, of: Input, picker: Picker) -> Fact:
+        answer = super()._from_answers(of, picker)
+        if answer.value is not None or self.coma_score_under is None:
+            return answer
+        found = picker.readings(["gcs_total"])
+        read = partial(read_candidate, of=_COMA_SCORE, evidence=picker.evidence)
+        tied = picker.nearest(found, read, first=self.pick == "first")
+        score, low = picker.fact(tied), below(self.coma_score_under)
+        # A low score that may be the present one is an alarm, even if others were not fetched.
+        if not (self.pick == "latest" and score.is_within(low)):
+            score = allow_for_gaps(score, picker, ["gcs_total"])
+        if score.value is None or not (score.is_within(low) or score.is_within(low.opposite())):
+            return replace(score, value=None)
+        fact = replace(
+            score,
+            value=score.is_within(low),
+            note=f"Glasgow coma score {_COMA_SCORE.show(score.value)}",
+        )
+        # Short of a full score, the point that was lost may be for orientation.
+        return fact if fact.value or score.value == 15 else assuming(fact, "not disoriented")

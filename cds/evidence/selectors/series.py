@@ -9,21 +9,18 @@ from itertools import chain
 from msgspec import field
 from msgspec.structs import replace
 
-from cds.chart.encounters import HOSPITAL
 from cds.chart.pool import Gap
 from cds.chart.readings import Reading
 from cds.chart.resources import UNREADABLE
 from cds.chart.terms import Coded, recorded_as
-from cds.chart.times import DAY, Moment
+from cds.chart.times import Moment
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.base import Answers, Need, Selector, with_gaps
 from cds.evidence.selectors.hospital import hospital_needs
-from cds.evidence.selectors.measurement import Measurement
 from cds.evidence.selectors.oxygen import ON_AIR, ON_OXYGEN, SUPPORT, Air, breathing, support_needs
 from cds.evidence.values import Candidate, read_candidate
 from cds.evidence.windows import Window
-from cds.history.periods import Periods
 from cds.scoring import UNKNOWN, Fact, Input, Sample
 from cds.scoring import Series as SeriesInput
 from cds.scoring.series import newest_first
@@ -82,7 +79,7 @@ class Series(Selector, frozen=True, kw_only=True):
         evidence, visit = picker.evidence, picker.evidence.visit
         found = (e for each in concepts for e in evidence.chart.readings.of(each, picker.start))
         for reading in {id(each.part): each for each in found}.values():
-            when = reading.when or picker.time_of_encounter(reading)
+            when = evidence.time_of(reading)
             if when and when.vague and visit and reading.encounter in visit.refs:
                 when = Moment(picker.start, evidence.now, "")
             if reading.problem and not reading.unreadable:
@@ -188,39 +185,3 @@ class Consciousness(Series, frozen=True, kw_only=True):
         if "acvpu_not_alert" in said:
             return Candidate(reading, True, note="not alert")
         return Candidate(reading, False if "acvpu_alert" in said else None)
-
-
-class Baseline(Measurement, frozen=True, kw_only=True):
-    """The latest value from outside hospital that is old enough to be the usual one."""
-
-    older_than: Window
-
-    def needs(self) -> Iterable[Need]:
-        return [*super().needs(), *hospital_needs()]
-
-    def read(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
-        when = reading.when or Picker(evidence).time_of_encounter(reading)
-        if when is None or when.latest > evidence.start_of(self.older_than):
-            return Candidate(reading, problem=f"under {self.older_than} old")
-        if in_hospital(when, reading.encounter, evidence):
-            return Candidate(reading, problem="measured in hospital")
-        return super().read(of, evidence, reading)
-
-
-def in_hospital(when: Moment, encounter: str | None, evidence: Evidence) -> bool:
-    """By the encounter that a reading names or, lacking one, by time."""
-    settings = HOSPITAL
-    if named := evidence.encounter(encounter):
-        return named.setting in settings
-    spells = evidence.once(
-        in_hospital,
-        lambda: Periods(
-            [
-                (each.start.earliest, each.end.latest if each.end else each.start.latest + DAY)
-                for each in evidence.encounters
-                if each.setting in settings and each.start and not each.start.vague
-            ]
-            + [(stay.start.earliest, stay.until) for stay in evidence.stays if stay.ongoing]
-        ),
-    )
-    return spells.touch(when)

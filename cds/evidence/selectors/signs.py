@@ -13,9 +13,9 @@ from cds.chart.times import ANY_TIME, Moment
 from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.history import usable_conditions
+from cds.history.episodes import Event
 from cds.history.exacerbations import LONGEST_EXACERBATION
 from cds.history.reasons import SYMPTOM, Cause, has
-from cds.history.stays import Event
 
 
 class Sign(Struct, frozen=True):
@@ -31,7 +31,12 @@ class Sign(Struct, frozen=True):
         return Event(self.when, max(self.when.latest, self.until), not self.doubt)
 
 
+def last_day_of(signs: Iterable[Sign], evidence: Evidence) -> str | None:
+    return max((evidence.chart.clock.day(each.when) or "" for each in signs), default="") or None
+
+
 def diagnoses(picker: Picker, concept: str, since: float) -> Iterator[Sign]:
+    """The visits and the Conditions that are coded with a concept."""
     evidence = picker.evidence
     conditions = list(usable_conditions(picker, [concept]))
     dated = {each.ref: when for each in conditions if (when := evidence.date_of(each))}
@@ -66,12 +71,3 @@ def prescribed_cause(
     nearby = (SYMPTOM, *nearby)
     elsewhere = [each.understood and each.concepts.isdisjoint(nearby) for each in reasons]
     return Cause.OTHER if reasons and all_known and all(elsewhere) else Cause.UNCLEAR
-
-
-def count_apart(times: Iterable[float], apart: float) -> int:
-    """The most of them that are at least so far from each other."""
-    count, last = 0, -inf
-    for time in sorted(times):
-        if time - last >= apart:
-            count, last = count + 1, time
-    return count

@@ -105,8 +105,7 @@ class Spirometry(Selector, frozen=True, kw_only=True):
             return self._predicted(of, self.value, test, evidence) if test else UNKNOWN
         fact = self._volume(test) if test else tests.unused
         picker = Picker(evidence)
-        for each in tests.unused.set_aside:
-            picker.set_aside(each.source, each.reason)
+        picker.set_aside_all(tests.unused.set_aside)
         return picker.finish(allow_for_gaps(fact, picker, VOLUME_CONCEPTS))
 
     def after_answers(self, of: Input, kept: Fact, charted: Fact, answers: Answers) -> Fact:
@@ -176,8 +175,7 @@ class StableSpirometry(Measurement, frozen=True, kw_only=True):
         reported = super()._pick(of, picker, concepts)
         phase = UNSTATED if concepts is self.fallback else POST
         tests = LungTests.of(picker.evidence, self.within)
-        for each in tests.unused.set_aside:
-            picker.set_aside(each.source, each.reason)
+        picker.set_aside_all(tests.unused.set_aside)
         for test in tests.tests:
             if test.day <= (reported.date or ""):
                 break

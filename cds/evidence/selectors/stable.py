@@ -1,4 +1,4 @@
-"""Selectors for values that guide treatment only if they were measured while stable."""
+"""Selectors for values that serve only if they were measured while the patient was stable."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from cds.chart.encounters import HOSPITAL
 from cds.chart.readings import Reading
 from cds.chart.terms import recorded_as
 from cds.chart.times import DAY, Moment
@@ -16,7 +17,6 @@ from cds.evidence.selectors.hospital import hospital_needs
 from cds.evidence.selectors.measurement import Measurement
 from cds.evidence.selectors.medicines import drug_needs, drug_use
 from cds.evidence.selectors.oxygen import METHOD, SUPPORT, Air, Saturation, breathing
-from cds.evidence.selectors.series import in_hospital
 from cds.evidence.values import Candidate
 from cds.evidence.windows import Window
 from cds.history.exacerbations import EXACERBATIONS
@@ -29,10 +29,6 @@ _ANTI_IL5 = frozenset({"benralizumab", "depemokimab", "mepolizumab", "reslizumab
 _STEROIDS_WEAR_OFF = 28 * DAY
 _DEPRESSED = "drawn in an exacerbation, or on a drug that lowers it"
 _NO_TIME = Window("0 days")
-
-
-def _when(reading: Reading, evidence: Evidence) -> Moment | None:
-    return reading.when or Picker(evidence).time_of_encounter(reading)
 
 
 def _on_lowering_drugs(evidence: Evidence) -> Iterator[tuple[float, float]]:
@@ -70,7 +66,7 @@ class StableEosinophils(Measurement, frozen=True, kw_only=True):
 
     def read(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
         periods = evidence.once(_on_lowering_drugs, lambda: Periods(_on_lowering_drugs(evidence)))
-        when = _when(reading, evidence)
+        when = evidence.time_of(reading)
         # Whoever records the input directly is asked for a stable count.
         lowered = when and (periods.touch(when) or evidence.exacerbations.touch(when))
         if lowered and recorded_as(of.id) not in reading.coded.concepts:
@@ -97,15 +93,17 @@ class StableSaturation(Saturation, frozen=True, kw_only=True):
         return [observations, *hospital_needs(*EXACERBATIONS)]
 
     def read(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
-        when = _when(reading, evidence)
+        when = evidence.time_of(reading)
         if (
             not when
             or evidence.exacerbations.touch(when)
-            or in_hospital(when, reading.encounter, evidence)
+            or _in_hospital(when, reading.encounter, evidence)
         ):
             return Candidate(reading, problem="measured in hospital, or in an exacerbation")
         # Over a year, oxygen that was charted on another day is no longer in force.
-        days = evidence.once((Air, self.within), lambda: self._days_on_oxygen(evidence))
+        days = evidence.once(
+            ("days on oxygen", self.within), lambda: self._days_on_oxygen(evidence)
+        )
         if evidence.chart.clock.day(when) in days:
             return Candidate(reading, problem="on oxygen", blocks=True)
         return Saturation.read(replace(self, within=_NO_TIME), of, evidence, reading)
@@ -114,3 +112,34 @@ class StableSaturation(Saturation, frozen=True, kw_only=True):
         found = Picker(evidence, self.within).readings(SUPPORT)
         day = evidence.chart.clock.day
         return {day(when) for when, each in found if breathing(each, evidence) > Air.ROOM}
+
+
+class Baseline(Measurement, frozen=True, kw_only=True):
+    """The latest value from outside hospital that is old enough to be the usual one."""
+
+    older_than: Window
+
+    def needs(self) -> Iterable[Need]:
+        return [*super().needs(), *hospital_needs()]
+
+    def read(self, of: Input, evidence: Evidence, reading: Reading) -> Candidate:
+        when = evidence.time_of(reading)
+        if when is None or when.latest > evidence.start_of(self.older_than):
+            return Candidate(reading, problem=f"under {self.older_than} old")
+        if _in_hospital(when, reading.encounter, evidence):
+            return Candidate(reading, problem="measured in hospital")
+        return super().read(of, evidence, reading)
+
+
+def _in_hospital(when: Moment, encounter: str | None, evidence: Evidence) -> bool:
+    """By the encounter that a reading names or, lacking one, by time."""
+    if named := evidence.encounter(encounter):
+        return named.setting in HOSPITAL
+    return evidence.once(_in_hospital, lambda: Periods(_hospital_spells(evidence))).touch(when)
+
+
+def _hospital_spells(evidence: Evidence) -> Iterator[tuple[float, float]]:
+    for each in evidence.encounters:
+        if each.setting in HOSPITAL and each.start and not each.start.vague:
+            yield each.start.earliest, each.end.latest if each.end else each.start.latest + DAY
+    yield from ((stay.start.earliest, stay.until) for stay in evidence.stays if stay.ongoing)

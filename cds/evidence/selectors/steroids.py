@@ -13,9 +13,10 @@ from cds.evidence.evidence import Evidence
 from cds.evidence.picking import Picker
 from cds.evidence.selectors.base import Need, Selector, yes
 from cds.evidence.selectors.medicines import drug_needs, drug_use
-from cds.evidence.selectors.signs import count_apart, prescribed_cause
+from cds.evidence.selectors.signs import prescribed_cause
 from cds.evidence.windows import Window
 from cds.history.drug_use import ProductKey, Use
+from cds.history.episodes import count_apart
 from cds.history.reasons import Cause
 from cds.scoring import UNKNOWN, Fact, Flag, Input, Number
 from cds.scoring.products import ORAL_STEROID

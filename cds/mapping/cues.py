@@ -1,4 +1,4 @@
-"""Which rules a chart gives no cause to apply, told from its codes alone."""
+"""Which rules cannot apply to a chart, told from its codes alone."""
 
 from __future__ import annotations
 
@@ -45,6 +45,7 @@ class Cues:
         return unmet
 
     def _of(self, wanted: Input, rule_id: str) -> set[str] | None:
+        """The concepts of which a chart must hold one to show an input. None if any chart may."""
         selector = self._selectors.of(wanted, rule_id)
         if (own := selector.cues()) is None:
             return None

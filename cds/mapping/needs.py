@@ -14,9 +14,9 @@ from cds.scoring import DECEASED, Input, Needs, Rule, Span
 def needs_of(
     selectors: Selectors[Selector], wanted: Iterable[tuple[Input, str]], *, first: bool = False
 ) -> Iterator[Need]:
-    """Of inputs, each as a rule sees it, and of those that they rest on.
+    """What these inputs read, with the inputs that they look up. Each comes with its rule's id.
 
-    With `first`, only the records without which they have no value.
+    With `first`, only what is enough to tell that they have no value.
     """
     waiting = list(wanted)
     seen = set(waiting)
@@ -33,9 +33,9 @@ def needs_of(
 
 
 def screening_needs(selectors: Selectors[Selector], rule: Rule) -> list[Need]:
-    """The least that can show that a rule does not apply.
+    """The cheapest records that can show that a rule does not apply.
 
-    One criterion that is not met is enough, and one input of each of its alternatives.
+    One unmet criterion is enough, and a criterion fails if one input of each alternative does.
     """
 
     def first(inputs: Iterable[Input]) -> list[Need]:
@@ -54,4 +54,4 @@ def _cost(needs: list[Need]) -> tuple[int, int]:
     """Further types, then further codes. Diagnoses and visits are read for every patient."""
     types = {need.resource_type for need in needs} - set(COUNTED_TYPES)
     coded = {concept for n in needs if n.resource_type == "Observation" for concept in n.concepts}
-    return len(types), len(coded - {each for each in coded if each.startswith(recorded_as(""))})
+    return len(types), sum(not each.startswith(recorded_as("")) for each in coded)

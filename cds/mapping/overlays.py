@@ -17,7 +17,7 @@ from cds.mapping.vocabulary import Vocabulary
 
 
 def order_concept(order_id: str) -> str:
-    """The concept of the very code that we suggest an order under."""
+    """The concept that holds the code under which an order is suggested."""
     return f"order:{order_id}"
 
 

@@ -67,7 +67,7 @@ def add_package(files: MappingFiles, path: Path, prefix: str, inputs: Renamed) -
 
 
 def namesakes(name: str, names: Sequence[str]) -> list[str]:
-    """Everything that a site could mean by a name: ours, and each package's."""
+    """All that a site could mean by a name: ours, and any package's that was renamed from it."""
     return [each for each in names if name in (each, each.partition("/")[2])]
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
+from functools import partial
 from math import inf
 from urllib.parse import quote
 
@@ -36,6 +36,7 @@ _NAMES = {
 _RECENT_DAYS = 90  # a search that reaches no further is of vital signs, which may be thousands
 NEWEST_FIRST = "&_sort=-date"
 _RECORDED, _SCREENING = "recorded", "screening"
+_TokensOf = Callable[[str], set[str]]  # a concept's codes, as a search writes them
 
 
 class Search(Struct, frozen=True):
@@ -72,58 +73,63 @@ class Search(Struct, frozen=True):
 
 
 def derive_searches(
-    needs: Iterable[Need], direct: Iterable[str], vocabulary: Vocabulary, with_systems: bool
+    needs: Sequence[Need], direct: Iterable[str], vocabulary: Vocabulary, with_systems: bool
 ) -> list[Search]:
     """`direct` holds the concepts of inputs that are recorded under our own system."""
-    needs = list(needs)
-
-    def by_code(kind: str, key: str, what: str, concepts: Iterable[str]) -> Iterator[Search]:
-        tokens = {each: _tokens(each, vocabulary, with_systems) for each in concepts}
-        for number, chunk in enumerate(_chunks(tokens.values()), 1):
-            held = {c: frozenset(own).intersection(chunk) for c, own in tokens.items()}
-            found = {concept: own for concept, own in held.items() if own}
-            search = _coded(_numbered(key, number), kind, what, chunk, frozenset(found))
-            yield replace(search, tokens=tuple(found.items()))
-
+    tokens_of = partial(_tokens, vocabulary=vocabulary, with_systems=with_systems)
+    observations = [need for need in needs if need.resource_type == "Observation"]
     searches = [Search("patient", "Patient", "the patient", f"Patient/{PATIENT}")]
     for kind in RESOURCE_TYPES.values():
         own = [need for need in needs if need.resource_type == kind.name]
         if kind is REPORTS:
-            searches += _reports(needs, vocabulary, with_systems)
+            searches += _reports(observations, vocabulary, tokens_of)
         elif own and kind.by_code:
-            searches += by_code(
-                kind.name, kind.key, kind.what, (c for n in own for c in n.concepts)
-            )
+            concepts = (concept for need in own for concept in need.concepts)
+            searches += _by_code(kind.key, kind.name, kind.what, concepts, tokens_of)
         elif own and kind.key:
             searches.append(Search(kind.key, kind.name, kind.what, kind.name + _FOR_PATIENT))
     searches.append(Search("visit", "Encounter", "this visit", f"Encounter/{VISIT}"))
-    observations = [need for need in needs if need.resource_type == "Observation"]
     for key, reach in _observation_groups(observations, vocabulary).items():
-        what, days = (
-            _NAMES.get(key, "test results"),
-            None if key == _RESULTS else _longest(reach.values()),
-        )
-        for search in by_code("Observation", key, what, reach):
-            earlier = (
-                replace(each, days=_days(need))
-                for need in dict.fromkeys(observations)
-                if days and (_days(need) or inf) > days
-                for each in by_code(
-                    "Observation", key, f"earlier {what}", _among(need.concepts, search.concepts)
-                )
-            )
-            search = replace(search, days=days, earlier=tuple(dict.fromkeys(earlier)))
-            if days and days <= _RECENT_DAYS:
-                search = replace(search, template=search.template + NEWEST_FIRST)
-            elif key != _RESULTS and not days:
-                search = replace(search, parts=_parts(search, reach))
-            searches.append(search)
+        searches += _observation_searches(key, reach, observations, tokens_of)
     ours = [f"{INPUT_SYSTEM}|"]
     return [*searches, _coded(_RECORDED, "Observation", "recorded inputs", ours, frozenset(direct))]
 
 
+def _by_code(
+    key: str, kind: str, what: str, concepts: Iterable[str], tokens_of: _TokensOf
+) -> Iterator[Search]:
+    """As many searches as it takes to keep each URL short."""
+    tokens = {each: tokens_of(each) for each in concepts}
+    for number, chunk in enumerate(_chunks(tokens.values()), 1):
+        held = {concept: frozenset(own).intersection(chunk) for concept, own in tokens.items()}
+        found = {concept: own for concept, own in held.items() if own}
+        search = _coded(_numbered(key, number), kind, what, chunk, frozenset(found))
+        yield replace(search, tokens=tuple(found.items()))
+
+
+def _observation_searches(
+    key: str, reach: Mapping[str, int | None], needs: Sequence[Need], tokens_of: _TokensOf
+) -> Iterator[Search]:
+    """`reach` has each concept of one key, with how many days back it is wanted."""
+    what = _NAMES.get(key, "test results")
+    days = None if key == _RESULTS else _longest(reach.values())
+    further_back = [need for need in dict.fromkeys(needs) if days and (_days(need) or inf) > days]
+    for search in _by_code(key, "Observation", what, reach, tokens_of):
+        earlier: list[Search] = []
+        for need in further_back:
+            shared = (each for each in need.concepts if each in (search.concepts or ()))
+            found = _by_code(key, "Observation", f"earlier {what}", shared, tokens_of)
+            earlier += (replace(each, days=_days(need)) for each in found)
+        search = replace(search, days=days, earlier=tuple(dict.fromkeys(earlier)))
+        if days and days <= _RECENT_DAYS:
+            search = replace(search, template=search.template + NEWEST_FIRST)
+        elif key != _RESULTS and not days:
+            search = replace(search, parts=_parts(search, reach))
+        yield search
+
+
 def first_searches(searches: Sequence[Search], needs: Sequence[Need]) -> list[Search]:
-    """The fewest that meet some needs. Rare results and recorded inputs come by one search."""
+    """The searches of the first stage. Its rare results and recorded inputs share one search."""
     types = {"Patient", *(need.resource_type for need in needs)} - {"Observation"}
     wanted = {c for need in needs if need.resource_type == "Observation" for c in need.concepts}
     first = [each for each in searches if each.resource_type in types and each.key != "visit"]
@@ -145,7 +151,7 @@ def first_searches(searches: Sequence[Search], needs: Sequence[Need]) -> list[Se
 
 
 def packed(searches: Sequence[Search]) -> Iterator[tuple[Search, list[Search]]]:
-    """As few searches as will hold the codes of these dated ones, each with those that it holds."""
+    """Joins searches as far as a URL has room. Gives each joint search, with its members."""
     groups: list[list[Search]] = []
     for search in searches:
         codes = {code for each in (*groups[-1], search) for code in each.codes} if groups else ()
@@ -169,7 +175,7 @@ def _coded(key: str, kind: str, what: str, codes: list[str], concepts: frozenset
 
 
 def _parts(search: Search, reach: Mapping[str, int | None]) -> tuple[Search, ...]:
-    """A height of any age may serve, but only a recent weight. Empty if all are wanted for ever."""
+    """Splits off the concepts that have a time limit: any height serves, but no old weight."""
     tokens = dict(search.tokens)
     limited = frozenset(each for each in tokens if reach[each])
     parts = []
@@ -180,20 +186,16 @@ def _parts(search: Search, reach: Mapping[str, int | None]) -> tuple[Search, ...
     return tuple(parts)
 
 
-def _reports(needs: list[Need], vocabulary: Vocabulary, with_systems: bool) -> Iterator[Search]:
+def _reports(needs: list[Need], vocabulary: Vocabulary, tokens_of: _TokensOf) -> Iterator[Search]:
     """Those under the code of a test's panel. They may contain its results, or date them."""
-    wanted = (c for need in needs if need.resource_type == "Observation" for c in need.concepts)
+    wanted = (concept for need in needs for concept in need.concepts)
     known = {name: vocabulary.concepts[name] for name in wanted if name in vocabulary.concepts}
     panels = {name: each.panel for name, each in known.items() if each.panel and not each.frequent}
-    tokens = (_tokens(each, vocabulary, with_systems) for each in sorted(set(panels.values())))
+    tokens = map(tokens_of, sorted(set(panels.values())))
     for number, chunk in enumerate(_chunks(tokens), 1):
         key = _numbered(REPORTS.key, number)
         search = _coded(key, REPORTS.name, REPORTS.what, chunk, frozenset(panels))
         yield replace(search, optional=True)
-
-
-def _among(concepts: Iterable[str], others: frozenset[str] | None) -> list[str]:
-    return [each for each in concepts if each in (others or ())]
 
 
 def _days(need: Need) -> int | None:
@@ -208,13 +210,11 @@ def _observation_groups(
     needs: list[Need], vocabulary: Vocabulary
 ) -> dict[str, dict[str, int | None]]:
     """By key: each concept, with how many days back it is wanted."""
-    reach: defaultdict[str, defaultdict[str, list[int | None]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    reach: dict[str, dict[str, list[int | None]]] = {}
     for need in needs:
         for concept in need.concepts:
-            reach[need.search][concept].append(_days(need))
-    general = reach.pop("", defaultdict(list))
+            reach.setdefault(need.search, {}).setdefault(concept, []).append(_days(need))
+    general = reach.pop("", {})
     groups: dict[str, dict[str, int | None]] = {_RESULTS: {}, _VITALS: {}, _MEASURES: {}}
     for concept, reaches in general.items():
         days = _longest(reaches)

@@ -66,7 +66,7 @@ class Vocabulary:
         for concept in {*self.concepts, *self._own}:
             for form in (form for key in self.codes(concept) for form in self._forms(key)):
                 index[form].add(concept)
-        # A code that is known and has no concept is not read as a longer form of one that has.
+        # Listed with no concept, a look-alike or a removed code is not read as its parent code.
         apart = [(each.uri, code) for each in self.systems.values() for code in each.look_alikes]
         for key in (*apart, *(key for keys in self._removed.values() for key in keys)):
             for form in self._forms(key):

@@ -8,8 +8,8 @@ from pathlib import Path
 from cds.errors import InputError
 from cds.store.answers import Answers
 from cds.store.audit import Audit
+from cds.store.connection import StoreError
 from cds.store.database import Database
-from cds.store.errors import StoreError
 from cds.store.feedback import FeedbackLog
 from cds.store.sessions import Sessions
 from cds.store.tokens import UsedTokens
@@ -46,13 +46,13 @@ class Store:
     def probe(self) -> None:
         """Raises StoreError unless a card could be recorded now."""
         self.database.query("SELECT 1 FROM cards LIMIT 1")
-        self._scribble(_PROBE_BYTES, durable=False)
+        self._write_filler(_PROBE_BYTES, durable=False)
 
     def flush(self) -> None:
         """Make every earlier write durable."""
-        self._scribble(16, durable=True)
+        self._write_filler(16, durable=True)
 
-    def _scribble(self, size: int, *, durable: bool) -> None:
+    def _write_filler(self, size: int, *, durable: bool) -> None:
         """New bytes each time: SQLite does not write what is there already."""
         sql = """
             INSERT INTO secrets (name, value) VALUES ('probe', :value)

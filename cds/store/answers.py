@@ -34,9 +34,11 @@ class Answers:
         kept = KeptAnswers()
         rows = sorted(self._database.query(sql, chart.columns()), key=lambda row: row[-1])
         for server, response, resource, input_id, answered_at, _ in rows:
-            if chart.is_on(server) and input_id:
+            if not chart.is_on(server):
+                continue
+            if input_id:
                 kept.latest[input_id] = LatestAnswer(response, answered_at)
-            elif chart.is_on(server):
+            else:
                 kept.responses[response] = resource
         return kept
 

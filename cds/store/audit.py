@@ -31,7 +31,7 @@ class CardRecord(Struct, kw_only=True):
     evaluated_at: float
     recorded_at: float
     fate: Fate = "shown"
-    why: str = ""  # it was not sent
+    why: str = ""  # why it was not sent
     rules: str | None = None  # those that had something to say, with spaces between
     versions: str  # JSON, as are the next two
     card: str  # as it was sent, less its links

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Engine, PoolProxiedConnection
 from sqlalchemy.exc import SQLAlchemyError
 
-from cds.store.errors import StoreError
-
 Row = tuple[Any, ...]
+
+
+class StoreError(Exception):
+    """The store is down. The message is only a kind of error, since a driver's may quote data."""
 
 
 class Statement(NamedTuple):
@@ -51,7 +53,7 @@ class Connection:
         return self._held.dbapi_connection
 
     def interrupt(self) -> None:
-        """From another thread: nobody is waiting for the statement any more."""
+        """Called from another thread, once nobody is waiting for the statement."""
 
     def close(self) -> None:
         held, self._held = self._held, None

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 
 from cds.errors import InputError
+from cds.store.connection import StoreError
 from cds.store.database import Database, matching
-from cds.store.errors import StoreError
 from cds.store.keys import Source
 
 _TABLES = ("cards", "feedback", "responses", "last_words")

@@ -11,8 +11,7 @@ from time import monotonic
 
 from msgspec import Struct, field
 
-from cds.store.connection import Connection, Done, Statement
-from cds.store.errors import StoreError
+from cds.store.connection import Connection, Done, Statement, StoreError
 
 PATIENCE_SECONDS = 2.0
 _STEP_SECONDS = 0.1
@@ -56,7 +55,7 @@ class Lanes:
             thread.start()
 
     def run(self, statement: Statement) -> Done:
-        """Time counts against the store only while it is stuck and we are idle."""
+        """Gives up on a store that is stuck, but not on a moving queue or in a busy process."""
         self._jobs.put(job := _Job(statement))
         allowance, stuck = _SHARED.get() or _Allowance(PATIENCE_SECONDS), 0
         while True:
@@ -80,15 +79,17 @@ class Lanes:
     def _work(self, connection: Connection) -> None:
         while job := self._jobs.get():
             job.connection = connection  # first, so that whoever gives up now can interrupt it
-            if not job.is_given_up:
-                outcome: Done | Exception
-                try:
-                    outcome = connection.run(job.statement)
-                    self._finished += 1
-                except Exception as error:
-                    outcome = error
+            if job.is_given_up:
                 job.connection = None
-                job.outcome.put(outcome)
+                continue
+            outcome: Done | Exception
+            try:
+                outcome = connection.run(job.statement)
+                self._finished += 1
+            except Exception as error:
+                outcome = error
+            job.connection = None
+            job.outcome.put(outcome)
         connection.close()
 
     def close(self, wait: bool = False) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy import URL, Engine, NullPool, create_engine
 from cds.errors import missing_extra
 from cds.store.connection import Connection, Statement
 
-# For this one transaction. It ends on the server what we have stopped waiting for.
+# Set for each transaction, so that the server stops a statement that we have given up on.
 _LIMIT = "SELECT set_config('statement_timeout', '2s', true)"
 _DEFAULTS = {"connect_timeout": "2", "tcp_user_timeout": "10000"}
 
@@ -53,7 +53,7 @@ class PostgresConnection(Connection):
 
 
 def _was_closed(idle: socket.socket) -> bool:
-    """A server speaks unasked only to say goodbye."""
+    """On an idle connection, anything to read means that the server is closing it."""
     try:
         idle.recv(1, socket.MSG_PEEK)
     except OSError as error:

@@ -30,7 +30,7 @@ class SqliteConnection(Connection):
 
 
 def file_of(url: URL, folder: Path) -> Path | None:
-    """A store that already lies beside the configuration is never left behind."""
+    """Under CDS_STORE_FOLDER if that is set, unless the store is beside the configuration."""
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         return None
     if (beside := folder / str(url.database)).exists():

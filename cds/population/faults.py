@@ -40,18 +40,15 @@ class Fault(Struct, frozen=True):
     kinds: frozenset[str] = frozenset()  # none, if the line does not tell
     owners: frozenset[str] = frozenset({EVERYONE})
     file: Path = Path()
-    withheld: bool = False  # it never came, where any other fault came and cannot be read
+    withheld: bool = False  # the server never sent it; otherwise it came and cannot be read
 
     @property
     def place(self) -> str:
         return f"{self.file.name} line {self.line}" if self.line else "the export"
 
     def __str__(self) -> str:
-        return (
-            f"{self.file}: line {self.line}: {self.why}"
-            if self.line
-            else f"{self.file}: {self.why}"
-        )
+        line = f"line {self.line}: " if self.line else ""
+        return f"{self.file}: {line}{self.why}"
 
 
 class PieceReport(Struct):
@@ -72,7 +69,7 @@ def check_count(bad_lines: int, file: Path) -> None:
 
 
 def salvage(line: bytes, number: int, why: str) -> Fault:
-    """Tell what can still be told of a bad line. In doubt, it concerns everyone."""
+    """The type and the patient of a bad line, as far as they show. In doubt, it is everyone's."""
     kinds, references = (list(map(text_of, each.findall(line))) for each in (_TYPE, _OWNER))
     if kinds == ["Patient"] and (own := _OWN_ID.match(line)):
         return Fault(number, why, frozenset(kinds), frozenset({f"Patient/{text_of(own[1])}"}))
@@ -105,7 +102,7 @@ def _withholds(raw: Raw, issue: Issue) -> bool:
 
 
 def never_asked(folder: Path) -> Iterator[Fault]:
-    """The types that have come to be read since we downloaded this folder."""
+    """The types that this release reads, and the one that downloaded the folder did not."""
     asked = asked_types(folder) or EXPORT_TYPES
     for kind in EXPORT_TYPES:
         if kind not in asked and not left_out_note(folder, kind).exists():
@@ -165,6 +162,7 @@ def gaps_by_owner(faults: Iterable[Fault]) -> dict[str, list[Gap]]:
 
 
 def _harm(fault: Fault) -> Iterator[tuple[str, str]]:
+    """Each patient and type of resource that it leaves incomplete."""
     for kind in fault.kinds:
         for owner in fault.owners:
             if kind == "Bundle":

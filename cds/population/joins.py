@@ -27,7 +27,7 @@ def join_identifiers(share: Share, folder: Path) -> Routed:
     return router.finish()
 
 
-def join_medications(share: Share, folder: Path) -> Routed:
+def join_referred(share: Share, folder: Path) -> Routed:
     router = Router(folder)
     for patients, lines in _groups(share, folder):
         for patient in patients if lines else ():

@@ -25,7 +25,7 @@ from cds.population.faults import (
     gaps_by_owner,
     never_asked,
 )
-from cds.population.joins import join_identifiers, join_medications
+from cds.population.joins import join_identifiers, join_referred
 from cds.population.routing import Routed, route
 from cds.population.workers import Workers, cluster_workers, local_workers, usable_cores
 from cds.wording import counted
@@ -81,7 +81,7 @@ def score_export(files: Sequence[Path], job: Job, run: Run) -> RunResult:
             findings.faults += never_asked(folder)
         _join(join_identifiers, routed.identified, routed, workers, run)
         if any(findings.kinds[each] for each in ("Medication", "Practitioner", "Bundle")):
-            _join(join_medications, routed.medications, routed, workers, run)
+            _join(join_referred, routed.referred, routed, workers, run)
         gaps = gaps_by_owner(findings.faults)
         scored = _score(routed, gaps, with_drug_gaps(job, findings.faults), workers, run)
     if not scored.patients:

@@ -57,14 +57,14 @@ class Routed(Struct):
 
     charts: list[Segment] = []  # by patient
     identified: list[Segment] = []  # by identifier: who holds it, and resources that cite it
-    medications: list[Segment] = []  # by reference: the Medication, and who was prescribed it
+    referred: list[Segment] = []  # by reference: a Medication or Practitioner, and who cites it
     reports: list[PieceReport] = []
     strays: int = 0  # resources of no patient
 
     def extend(self, other: Routed) -> None:
         self.charts += other.charts
         self.identified += other.identified
-        self.medications += other.medications
+        self.referred += other.referred
         self.reports += other.reports
         self.strays += other.strays
 
@@ -89,15 +89,16 @@ class Router:
 
     def __init__(self, folder: Path) -> None:
         self.charts, self.identified = Spill(folder), Spill(folder)
-        self.medications = Spill(folder)
+        self.referred = Spill(folder)
         self.reports: list[PieceReport] = []
         self.strays = 0
 
     def finish(self) -> Routed:
-        spills = self.charts.flush(), self.identified.flush(), self.medications.flush()
+        spills = self.charts.flush(), self.identified.flush(), self.referred.flush()
         return Routed(*spills, self.reports, self.strays)
 
     def give(self, owner: str | None, lines: list[bytes], prescriptions: bool) -> None:
+        """With `prescriptions`, the lines may refer to Medications that their patient needs."""
         if owner is None:
             self.strays += len(lines)
         elif _BY_IDENTIFIER in owner:
@@ -106,7 +107,7 @@ class Router:
             self.charts.add(owner, lines)
             for key in {_medication_of(line) for line in lines} if prescriptions else ():
                 if key and not key.startswith("#"):
-                    self.medications.add(key, [json.encode(owner)])
+                    self.referred.add(key, [json.encode(owner)])
 
     def read(self, piece: pieces.Piece) -> None:
         report = PieceReport(piece.file, piece.place)
@@ -171,10 +172,10 @@ class Router:
             for key in _identifier_keys(resource):
                 self.identified.add(key, [json.encode(resource.ref)])
             for key in _clinicians_of(resource):
-                self.medications.add(key, [json.encode(resource.ref)])
+                self.referred.add(key, [json.encode(resource.ref)])
         elif kind in ("Medication", "Practitioner"):
             for key in (resource.ref, *_identifier_keys(resource)):
-                self.medications.add(key, [line])
+                self.referred.add(key, [line])
         elif kind == "Bundle":
             for owner, part in split_bundle(line, resource):
                 if owner:
@@ -206,7 +207,7 @@ def _owner(resource: Resource | _Header) -> str | None:
 
 
 def _clinicians_of(patient: Resource) -> list[str]:
-    """Those that it does not name, who are joined to it as a Medication is."""
+    """The references to its clinicians that carry no name, so the Practitioner is needed."""
     with suppress(*UNREADABLE):
         unnamed = (e for e in read_references(patient.general_practitioner) if not e.display)
         return [key for each in unnamed if (key := key_of(each, "Practitioner"))]

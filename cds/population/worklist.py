@@ -60,6 +60,8 @@ def worklist_rows(result: Result) -> Iterator[bytes]:
     for conclusion in result.shown:
         lead = next(iter(conclusion.scores), None)
         question = next(iter(conclusion.deciding_questions or conclusion.questions), None)
+        steps = (s for each in conclusion.advice if isinstance(each, Step) for s in each.steps)
+        advice = (f"{capital(each.finding)}. {each.action}." for each in conclusion.other_advice)
         cells: dict[str, Cell] = {
             "priority": priority(conclusion),
             "patient": result.patient.id,
@@ -76,25 +78,23 @@ def worklist_rows(result: Result) -> Iterator[bytes]:
             "incomplete": "; ".join(result.everything_unread),
             # A spreadsheet turns an id such as 00123 into a number, but leaves this alone.
             "reference": f"Patient/{result.patient.id}",
-            "steps": " or ".join(
-                s for e in conclusion.advice if isinstance(e, Step) for s in e.steps
-            ),
-            "advice": " ".join(
-                f"{capital(e.finding)}. {e.action}." for e in conclusion.other_advice
-            ),
+            "steps": " or ".join(steps),
+            "advice": " ".join(advice),
         }
-        least, most = (lead and lead.assessment.risk) or (0, 0)
-        # Danger, then an attack or a discharge, and only then what a score predicts.
-        state = (
-            0
-            if conclusion.topic.acute and conclusion.alerts
-            else 1
-            if conclusion.follows_an_attack
-            else 2
+        yield row(
+            _sort_key(conclusion, result.patient.id),
+            _line(cells.get(column, "") for column in COLUMNS),
         )
-        order = f"{PRIORITIES.index(priority(conclusion))} {state} {1 - least:.6f} {1 - most:.6f}"
-        key = f"{order} {result.patient.id} {conclusion.topic.id}"
-        yield row(key, _line(cells.get(column, "") for column in COLUMNS))
+
+
+def _sort_key(conclusion: Conclusion, patient_id: str) -> str:
+    """Within a priority: danger, then an attack or a discharge, and only then the highest risk."""
+    in_danger = conclusion.topic.acute and conclusion.alerts
+    state = 0 if in_danger else 1 if conclusion.follows_an_attack else 2
+    scores = conclusion.scores
+    least, most = (scores and scores[0].assessment.risk) or (0, 0)
+    order = f"{PRIORITIES.index(priority(conclusion))} {state} {1 - least:.6f} {1 - most:.6f}"
+    return f"{order} {patient_id} {conclusion.topic.id}"
 
 
 def _score_cells(score: Score) -> dict[str, Cell]:

@@ -52,10 +52,10 @@ def decide(
     if advice:
         situation = Situation(advice, facts, orders)
         advice = reconciled(advice, situation)
-        by_topic = _by_topic(
-            policy.in_local_words(advice, situation) if policy else advice, situation
-        )
-        guests = _guests(by_topic, situation)
+        if policy:
+            advice = policy.in_local_words(advice, situation)
+        by_topic = _by_topic(advice, situation)
+        joining = _joining(by_topic, situation)
         for topic, own in by_topic.items():
             allowed = [each for each in own if not situation.why_withheld(each)]
             withheld = "" if allowed else situation.why_withheld(own[0])
@@ -64,7 +64,7 @@ def decide(
             is_routine = not topic.acute and all(each.urgency < Urgency.CRITICAL for each in own)
             if why_not_shown and is_routine and not withheld:
                 withheld = why_not_shown(topic)
-            joined = guests.get(topic, [])
+            joined = joining.get(topic, [])
             conclusions.append(_conclude(topic, allowed or own, joined, situation, withheld))
     if all(each.withheld for each in conclusions):
         # Silence would read as "nothing applies", when in truth we could not tell.
@@ -87,10 +87,10 @@ def _by_topic(advice: Iterable[Advice], situation: Situation) -> dict[Topic, lis
     return {topic: in_order(own) for topic, own in by_topic.items()}
 
 
-def _guests(
+def _joining(
     by_topic: Mapping[Topic, list[Advice]], situation: Situation
 ) -> dict[Topic, list[Advice]]:
-    """What a withheld topic passes to the after-admission card or, failing that, the acute one."""
+    """Withheld treatment advice that joins the after-admission card, or else the acute one."""
     joining: list[Advice] = [
         each
         for each in by_topic.get(situation.treatment_topic, ())
@@ -127,7 +127,7 @@ def _conclude(
         urgency=max(each.urgency for each in own),
         summary=summary,
         action=action,
-        advice=_one_risk_of_death([_beside(advice[0], each, situation) for each in advice]),
+        advice=_one_risk_of_death([_fitted_to_lead(advice[0], each, situation) for each in advice]),
         closing=safety.closing if safety else "",
         questions=questions,
         deciding_questions=deciding,
@@ -147,8 +147,8 @@ def _rests_on_inhalers(advice: Advice) -> bool:
     return REGIMEN in advice.facts and not isinstance(advice.rule, BetaBlocker)
 
 
-def _beside(lead: Advice, advice: Advice, situation: Situation) -> Advice:
-    """Beside an alert there is no room for reassurance, and beside a critical one, for anything."""
+def _fitted_to_lead(lead: Advice, advice: Advice, situation: Situation) -> Advice:
+    """Drops an action that is undecided, reassures beside an alert, or follows a critical one."""
     if advice.is_alert or isinstance(advice, Treatment):
         return advice
     is_open = isinstance(advice, Score) and not advice.assessment.decided
@@ -162,7 +162,7 @@ def _beside(lead: Advice, advice: Advice, situation: Situation) -> Advice:
 
 
 def _one_risk_of_death(advice: list[Advice]) -> list[Advice]:
-    """Scores with different horizons and cohorts read as contradicting each other."""
+    """Only the first is shown: risks with other horizons and cohorts read as contradictions."""
     shown = shown_among([each for each in advice if isinstance(each, Score)])
     further = [each for each in shown if each.rule.mortality and each.risk_text][1:]
     return [

@@ -24,9 +24,8 @@ class RulePolicy(Struct, frozen=True, kw_only=True):
     risk: LocalRisk | None = None
 
     def __post_init__(self) -> None:
-        texts = (
-            self.advice.values() if isinstance(self.advice, dict) else filter(None, [self.advice])
-        )
+        given = self.advice
+        texts = given.values() if isinstance(given, dict) else filter(None, [given])
         for text in map(_as_sentences, texts):
             if not (1 < len(text) <= _LONGEST_ADVICE + 1 and text.isprintable()):
                 raise ValueError(f"advice: give plain text of at most {_LONGEST_ADVICE} characters")
@@ -81,10 +80,9 @@ class Policy(Struct, frozen=True):
         if not given:
             return advice
         text = _as_sentences(given)
-        is_safety, is_guarded = (
-            isinstance(advice, Safety),
-            not situation.may_reassure(advice.rule.topic),
-        )
+        is_safety = isinstance(advice, Safety)
+        # Where the patient may be in danger, local words only add to ours, and never reassure.
+        is_guarded = not situation.may_reassure(advice.rule.topic)
         if is_guarded and not is_safety and advice.urgency < Urgency.ACT:
             return advice
         if is_guarded or is_safety or advice.urgency is Urgency.CRITICAL:

@@ -8,6 +8,7 @@ from cds.advice.treatment.base import Treatment
 from cds.advice.treatment.steps import Step
 from cds.scoring import Advice, Score, Urgency
 
+_ALERT, _OTHER, _UNLISTED = range(3)  # the last leads only a card with nothing else on it
 # Among equally urgent advice, from what says most to what says least.
 _ADVISES, _SCORES, _DOUBTS, _GAP, _ASKS_OF_THE_TREATED, _ASKS, _ASKS_OF_ANYONE, _NOTHING = range(8)
 
@@ -40,13 +41,14 @@ def _tells(score: Score) -> bool:
 def _precedence(advice: Advice) -> tuple[object, ...]:
     """An alert leads. Otherwise the most urgent does, and among those the one that says most."""
     rule = advice.rule
-    in_support = rule.supporting and advice.urgency is Urgency.ROUTINE
     if not advice.is_listed:
-        return True, 1, True, True, (), rule.rank  # it leads only a card with nothing else on it
+        return _UNLISTED, rule.rank
+    in_support = rule.supporting and advice.urgency is Urgency.ROUTINE
     if isinstance(advice, Score):
         says_least = (not advice.worth_showing, advice.gives_way)
-        return True, -advice.urgency, in_support, True, says_least, rule.rank
-    return not advice.is_alert, -advice.urgency, in_support, False, (), rule.rank
+        return _OTHER, -advice.urgency, in_support, says_least, rule.rank
+    # The empty tuple puts it before any score that is as urgent.
+    return _ALERT if advice.is_alert else _OTHER, -advice.urgency, in_support, (), rule.rank
 
 
 def _standing(advice: Advice) -> tuple[bool, int, int]:

@@ -63,9 +63,8 @@ class Situation:
             return PRESCRIBING
         if self._has(COPD):
             return Topic.STABLE_COPD
-        return (
-            Topic.PRESCHOOL_WHEEZE if self.facts[AGE].is_within(below(6)) else Topic.ASTHMA_CONTROL
-        )
+        is_preschool = self.facts[AGE].is_within(below(6))
+        return Topic.PRESCHOOL_WHEEZE if is_preschool else Topic.ASTHMA_CONTROL
 
     @property
     def takes_an_inhaled_steroid(self) -> bool:
@@ -140,9 +139,8 @@ class Situation:
         if (other := advice.alternative) and self.is_needless(other.referral):
             return _saying(advice, other.action, other.advice)
         if self.must_not_reassure(advice):
-            return _saying(
-                advice, _NOT_SAFE if self.in_danger else f"{_NOT_SAFE}. Check vital signs now"
-            )
+            warning = _NOT_SAFE if self.in_danger else f"{_NOT_SAFE}. Check vital signs now"
+            return _saying(advice, warning)
         return advice
 
     def is_needless(self, referral: str) -> bool:
@@ -151,7 +149,7 @@ class Situation:
 
 
 def _reassures(score: Score) -> bool:
-    """Watchful waiting reassures too, where it is the watching that needs the vital signs."""
+    """Outside an acute topic, advice to watch and wait counts as reassurance too."""
     limit = Urgency.ROUTINE if score.rule.topic.acute else Urgency.WATCH
     return score.assessment.decided and score.urgency <= limit
 

@@ -27,7 +27,7 @@ def next_step(lead: Advice, questions: Sequence[Input], summarized: str) -> str:
     """The lead's action or, while that is open, what would decide it."""
     if not isinstance(lead, Score) or lead.assessment.decided:
         return lead.action
-    if lead.worth_showing and not lead.questions:  # nothing could
+    if lead.worth_showing and not lead.questions:  # no answer could decide it
         return summarized
     return capital(questions[0].prompt) if questions and questions[0].prompt else _NOTHING_TO_GO_ON
 

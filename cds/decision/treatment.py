@@ -59,7 +59,7 @@ def _fitted(advice: Advice, situation: Situation) -> Advice | None:
 def _deferring(
     score: Score, step: Step | None, review: Advice | None, concern: bool, situation: Situation
 ) -> Score:
-    """A score knows nothing of what is taken, or of the year's attacks."""
+    """A score's action gives way to the treatment advice, which knows the drugs and attacks."""
     topic, action = score.rule.topic, ""
     if topic.acute or not score.action:
         return score

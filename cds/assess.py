@@ -94,7 +94,7 @@ class Assessor(Struct, frozen=True):
         return [each for each in self.rules if isinstance(each, Instrument)]
 
     def read(self, patient_id: str, pool: Pool, at: datetime, visit_id: str | None = None) -> Chart:
-        """Only as far as its codes."""
+        """The chart, read only as far as its codes. `evidence` reads the rest."""
         return Chart(patient_id, pool, self.mappings.terms, self.clock, visit_id, at.timestamp())
 
     def concerns(self, chart: Chart) -> bool:
@@ -119,6 +119,7 @@ class Assessor(Struct, frozen=True):
         explain: bool = False,
         live: bool = False,
     ) -> Evidence:
+        """`read` and `evidence` in one step."""
         chart = self.read(patient_id, pool, at, visit_id)
         return self.evidence(chart, at, explain=explain, live=live)
 
@@ -167,7 +168,7 @@ class Assessor(Struct, frozen=True):
         asking_cards: bool = True,
         why_not_shown: Callable[[Topic], str] | None = None,
     ) -> Verdict:
-        """`unmet` has the rules that are known to be out, for which no fact is gathered."""
+        """`unmet` has the rules that the chart's codes rule out, each with the criterion."""
         advice, assessments, hidden, failures = [], {}, [], []
         shared, own = source.facts_for(""), self.mappings.selectors.own
         for rule in rules:
@@ -213,13 +214,14 @@ class Assessor(Struct, frozen=True):
                 return eligibility
             raise ValueError(mistake)
         found = rule.apply(facts)
-        if not isinstance(found, Advice | Eligibility):
-            raise TypeError("`advise` must return an Advice, or None")
         if isinstance(found, Eligibility):
             return found
+        if not isinstance(found, Advice):
+            raise TypeError("`advise` must return an Advice, or None")
         if self.policy.silences(found):
             return screen(rule.ages, rule.criteria, facts, rule.age)
-        if not (found := self.policy.with_local_risk(found)).orders:
+        found = self.policy.with_local_risk(found)
+        if not found.orders:
             return found
         if undeclared := set(found.orders) - set(rule.orders):
             raise ValueError(unknown_name("order", min(undeclared), rule.orders))
@@ -234,7 +236,7 @@ def _ruled_out(instrument: Instrument, criterion: Needs, facts: Facts) -> Assess
 
 
 def _gaps(evidence: Evidence) -> list[Gap]:
-    gaps, visit = evidence.chart.all_gaps(), evidence.chart.named_visit and evidence.visit
+    gaps, visit = evidence.chart.all_gaps(), evidence.visit
     if visit and visit.reasons is None and all(gap.what != visit.ref for gap in gaps):
         gaps.append(Gap("Encounter", "this visit", "its Encounter was not found"))
     return gaps + evidence.ahead_of_the_clock

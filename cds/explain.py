@@ -31,10 +31,8 @@ def explain(result: Result, evidence: Evidence, rules: Sequence[Rule]) -> Json:
         shown.update(facts.items())
         by_rule[rule.id] = {each.id: _account(each, fact) for each, fact in facts.items()}
     chart = evidence.chart
-    records = (
-        *(*chart.conditions, *chart.encounters),
-        *(*chart.records(RELATIVES), *chart.readings.unplaced),
-    )
+    relatives, readings = chart.records(RELATIVES), chart.readings.unplaced
+    records = (*chart.conditions, *chart.encounters, *relatives, *readings)
     unreadable = {SetAside(each.ref, each.problem or "") for each in records if each.unreadable}
     inputs = without_empty(**by_rule)
     return {"inputs": inputs} | without_empty(unreadable=to_builtins(sorted(unreadable)))

@@ -92,10 +92,10 @@ def _build_tagged(given: dict[str, Any], kind: inspect.UnionType, key: str) -> A
 
 def _build_struct(given: dict[str, Any], kind: inspect.StructType, key: str) -> Any:
     fields = {field.encode_name: field for field in kind.fields}
-    for name in given.keys() - fields.keys():
-        raise _MismatchError(key, unknown_name("key", name, fields))
-    for name in (name for name, field in fields.items() if field.required and name not in given):
-        raise _MismatchError(key, f"the key {name!r} is missing")
+    if unknown := [name for name in given if name not in fields]:
+        raise _MismatchError(key, unknown_name("key", unknown[0], fields))
+    if missing := [name for name, field in fields.items() if field.required and name not in given]:
+        raise _MismatchError(key, f"the key {missing[0]!r} is missing")
     values = {fields[k].name: _build(v, fields[k].type, f"{key}.{k}") for k, v in given.items()}
     try:
         return kind.cls(**values)

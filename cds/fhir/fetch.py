@@ -24,9 +24,9 @@ from cds.fhir.screening import Screening, Unread
 from cds.fhir.shortfalls import gaps_of, why_not
 from cds.mapping.searches import Search
 
-__all__ = ["ChartUnavailableError", "Stages", "Subject", "assemble", "with_drafts"]
+__all__ = ["ChartUnavailableError", "Stages", "Subject", "assemble", "fetch_drafted_drugs"]
 
-# Of the deadline. A slower first stage is not waited for, so that vital signs come in time.
+# The share of the deadline that a first stage gets, so that vital signs still come in time.
 _PATIENCE = 0.2
 _MOST_MERGED = 3
 _GONE = (404, 410)
@@ -62,10 +62,10 @@ def assemble(
     return assembly.pool
 
 
-def with_drafts(
+def fetch_drafted_drugs(
     drafts: Resource, subject: Subject, prefetch: Mapping[str, object], server: FhirServer | str
 ) -> tuple[Pool, dict[str, object]]:
-    """Enough to tell which drugs are being signed, and the prefetch with all of that added."""
+    """A pool of the drafts and their Medications, and the prefetch with both added."""
     pool, given = Pool(), {**prefetch, "draftOrders": drafts}
     pool.add(drafts)
     if absent_medications(pool, subject.at):
@@ -112,6 +112,7 @@ class _Assembly:
         """Runs the first stage, and tells whether it shows that no rule applies."""
         until = _end_of_patience(self._server)
         first = stages.screening.searches
+        # Some of its searches are the whole chart's too. Its own stand in for parts of others.
         shared = [self._lacks[each.key] for each in first if each.key in self._lacks]
         own = [each for each in first if each not in self._searches]
         lacking = self._lacking(each for each in own if self._stands_in(each))
@@ -153,12 +154,12 @@ class _Assembly:
         return [lack for each in searches if (lack := self._lack(each))]
 
     def _stands_in(self, search: Search) -> bool:
-        """Whether it finds something that is lacking."""
+        """Whether it finds a concept that the prefetch lacks."""
         wanted = (each.search for each in self._lacks.values())
         return any((search.concepts or set()) & (each.concepts or set()) for each in wanted)
 
     def _waiting(self) -> list[Lack]:
-        """Less what the first stage has brought anyway."""
+        """The searches not yet begun, less those whose results the first stage has brought."""
         found = {(each.resource_type, code) for each in self._screened for code in each.codes}
 
         def has_come(search: Search) -> bool:
@@ -174,7 +175,7 @@ class _Assembly:
         covered = {concept for each in self._screened for concept in each.concepts or ()}
         unread = Unread([each.search for each in self._waiting()], covered, bool(self._absent()))
         pool = self.pool.copy()
-        # Their turn comes once this record has shown nothing.
+        # A merged record is no gap yet: it is searched once this one has shown nothing.
         pool.joined |= set(self._merged()) - self._merged_runs.keys()
         chart, at = stages.read(pool), self._subject.at
         return stages.screening.any_applies(chart, at, unread, live=stages.live)
@@ -208,7 +209,7 @@ class _Assembly:
         return absent_references(self.pool, self._subject.at, self._terms)
 
     def _settle(self, until: float, *, is_last: bool = False) -> bool:
-        """Pools the runs if all end in time or, if there is no later chance, as far as they got."""
+        """Pools the runs if all end in time. With `is_last`, it pools whatever has come."""
         runs = [*self._runs, *(run for own in self._merged_runs.values() for run in own)]
         if not wait_for(runs, until) and not is_last:
             self._is_late = True
@@ -235,6 +236,6 @@ class _Assembly:
 
 
 def _served(run: Run) -> bool:
-    """Of a search under a merged record. A server that has forgotten its id has nothing there."""
+    """Whether a merged record's search left no gap. An id that is gone has nothing under it."""
     wanted = any(not each.optional for each in run.query.answers)
     return not (wanted and run.problem) or run.status in _GONE

@@ -29,13 +29,19 @@ def pooled(prefetch: Mapping[str, object], patient_id: str) -> Pool:
             pool.add(value)
     if sum(map(len, pool.by_type.values())) + pool.junk > MAX_RESOURCES:
         raise TooLargeError(f"the prefetch has more than {MAX_RESOURCES:,} resources")
-    for value in [prefetch["patient"]] if "patient" in prefetch else prefetch.values():
-        page = pool.pages.get(id(value)) if "patient" in prefetch else None
-        held = page.by_type.get("Patient", []) if page else [value]
-        ids = [str(r.id) for r in held if isinstance(r, Resource) and r.resource_type == "Patient"]
-        if ids and patient_id not in ids:
-            raise InputError("the prefetched Patient is not the patient in context.patientId")
+    if _is_anothers(prefetch, pool, patient_id):
+        raise InputError("the prefetched Patient is not the patient in context.patientId")
     return pool
+
+
+def _is_anothers(prefetch: Mapping[str, object], pool: Pool, patient_id: str) -> bool:
+    """Our own key may hold a search, with merged records. Without that key, any may be it."""
+    if page := pool.pages.get(id(prefetch.get("patient"))):
+        ids = [str(each.id) for each in page.by_type.get("Patient", ())]
+        return bool(ids) and patient_id not in ids
+    values = [prefetch["patient"]] if "patient" in prefetch else prefetch.values()
+    found = (e for e in values if isinstance(e, Resource) and e.resource_type == "Patient")
+    return any(str(each.id) != patient_id for each in found)
 
 
 def lack_of(

@@ -36,8 +36,9 @@ class Run:
         With `is_urgent`, the last day is asked for at once, and not only if the query pages.
         """
         self.query = query
-        # As of `take_in`:
-        self.pages, self.problem = list(after), None if isinstance(server, str) else TOO_SLOW
+        # `take_in` sets these.
+        self.pages = list(after)
+        self.problem = None if isinstance(server, str) else TOO_SLOW
         self.brought_any = self.has_last_day = self.is_taken_in = False
         # A thread writes these, perhaps even after the deadline.
         self.fetched: list[Resource] = []
@@ -60,7 +61,7 @@ class Run:
 
         if self.is_taken_in:
             return
-        # In this order: a search that is marked done has all its pages.
+        # The flags are read before the pages, so that a search marked done has them all.
         failure, last_day_is_done = self._failure, self._last_day_is_done
         self.pages += pooled(self.fetched)
         last_day = pooled(self._of_last_day)

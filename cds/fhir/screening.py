@@ -34,13 +34,14 @@ class Unread:
         }
         self._reads = reads
 
-    def or_hidden(self, concepts: set[str] | None) -> set[str] | None:
+    def with_possible(self, concepts: set[str] | None) -> set[str] | None:
         """A chart's concepts, with any that these searches could add. None if that is any."""
         if concepts is None or not self._whole.isdisjoint((*COUNTED_TYPES, ANSWERS.name)):
             return None
         return concepts.union(each for kind, each in self._coded if kind == "Observation")
 
     def hides(self, need: Need, readings: Readings) -> bool:
+        """Whether what is unread could change what a selector finds."""
         kind = need.resource_type
         # Reports are not in the first stage, but one may be all that dates a result.
         in_reports = (each for each in need.concepts if (REPORTS.name, each) in self._coded)
@@ -52,7 +53,7 @@ class Unread:
 
 
 class Screening:
-    """Of one hook's rules."""
+    """The first stage of one hook: its searches, and what they show."""
 
     def __init__(self, assessor: Assessor, hook: str) -> None:
         mappings = assessor.mappings
@@ -63,8 +64,8 @@ class Screening:
         self._needs: dict[tuple[Input, str, bool], list[Need]] = {}
 
     def any_applies(self, chart: Chart, at: datetime, unread: Unread, *, live: bool) -> bool | None:
-        """False only if no rule would give advice, whatever the unread part holds."""
-        unmet = self._assessor.mappings.cues.unmet(unread.or_hidden(chart.concepts))
+        """False if no rule can give advice, whatever is unread. None if that is still open."""
+        unmet = self._assessor.mappings.cues.unmet(unread.with_possible(chart.concepts))
         if not (rules := [each for each in self._rules if each not in unmet]):
             return False
         evidence = self._assessor.evidence(chart, at, live=live)

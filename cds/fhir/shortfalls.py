@@ -45,6 +45,7 @@ def gaps_of(lacks: Mapping[str, Lack], runs: Sequence[Run], pool: Pool, now: flo
 
 
 def _wanting(run: Run, lacks: Mapping[str, Lack]) -> Iterator[Search]:
+    """The searches in which a failed run leaves a gap."""
     is_not_offered = not run.threads or run.status in _NOT_OFFERED
     for search in run.query.answers:
         is_spared = search.optional and is_not_offered and not run.brought_any

@@ -22,7 +22,7 @@ class Needs:
         self.unmet = Eligibility(otherwise)
 
     def verdict(self, facts: Facts) -> bool | None:
-        """None when only what could not be read would show it."""
+        """None when it is not met, but a part of the chart that could not be read may meet it."""
         verdict: bool | None = False
         for inputs in self.alternatives:
             shown = True

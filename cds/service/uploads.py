@@ -26,7 +26,7 @@ _COLLECTED_BYTES = 8 << 20
 
 
 class Uploads:
-    """One sender's."""
+    """The bodies that one sender has under way."""
 
     def __init__(self, places: int, most_waiting: int) -> None:
         self._places = Room(places, most_waiting=most_waiting, seconds=2)
@@ -37,7 +37,7 @@ class Uploads:
         size = _bytes_to_read(environ, most)
         with self._places.taken():
             body = _read(environ["wsgi.input"], size, _SECONDS + size / _BYTES_A_SECOND)
-        if len(body) < size and environ.get("CONTENT_LENGTH"):  # half of "280" is another answer
+        if len(body) < size and environ.get("CONTENT_LENGTH"):  # a cut form could turn 280 into 2
             abort(400, "The request was cut short.")
         return body
 
@@ -84,7 +84,7 @@ def _uploads_of(issuer: str) -> Uploads:
 
 @contextmanager
 def received_body(environ: WSGIEnvironment, issuer: str) -> Iterator[bytes]:
-    """A client's. A large one counts against the worker's memory until the block ends."""
+    """A trusted client's body. A large one counts against the worker's memory inside the block."""
     uploads = _uploads_of(issuer)
     if environ.get("HTTP_CONTENT_ENCODING", "identity") != "identity":
         uploads.discard(environ)
@@ -110,7 +110,7 @@ def received_body(environ: WSGIEnvironment, issuer: str) -> Iterator[bytes]:
 
 
 def receive_form(environ: WSGIEnvironment) -> None:
-    """Before `request.form` is used."""
+    """Reads a form's body within the limits. Call it before `request.form` is used."""
     body = _STRANGERS.read(environ, MAX_FORM_BYTES + 1)
     if len(body) > MAX_FORM_BYTES:
         raise TooLargeError(f"the form is larger than {MAX_FORM_BYTES >> 10} KiB")
@@ -118,7 +118,7 @@ def receive_form(environ: WSGIEnvironment) -> None:
 
 
 def discard_body(environ: WSGIEnvironment) -> None:
-    """A stranger's."""
+    """Reads and drops the body of a caller who was not identified."""
     _STRANGERS.discard(environ)
 
 

@@ -10,7 +10,7 @@ from cds.advice.treatment.prescribing import PrescribingRule
 from cds.chart.chart import Chart
 from cds.chart.medications import drafts_may_include
 from cds.chart.pool import Pool
-from cds.fhir.fetch import Stages, Subject, assemble, with_drafts
+from cds.fhir.fetch import Stages, Subject, assemble, fetch_drafted_drugs
 from cds.fhir.screening import Screening
 from cds.form.kept import add_kept_answers
 from cds.jsondata import Json
@@ -19,7 +19,7 @@ from cds.service import metrics
 from cds.service.auth.trust import Caller
 from cds.service.bedside.links import Links
 from cds.service.hooks.audience import Viewer
-from cds.service.hooks.calls import HookCall
+from cds.service.hooks.calls import HookCall, is_clinician
 from cds.service.hooks.delivery import Delivery
 from cds.service.hooks.fhir_access import FhirAccess
 from cds.service.hooks.records import Basis
@@ -42,20 +42,17 @@ class Hooks:
     def answer(self, call: HookCall, caller: Caller, pinned_at: datetime | None) -> list[Json]:
         """`pinned_at` is the evaluation time, when that is not now."""
         context, assessor = call.context, self._site.assessor
-        if not context.is_clinician:
+        if not is_clinician(context.user_id):
             return []
         at, live = pinned_at or datetime.now(UTC), not pinned_at
         subject = Subject(context.patient_id, context.encounter_id, at)
         prefetch: Mapping[str, object] = call.prefetch or {}
-        began = monotonic()
+        spent = 0.0
         if call.hook == ORDER_SIGN:
-            if not (drafts := context.drafted_drugs()):
+            began = monotonic()
+            if not (prefetch := self._with_drafts(call, caller, subject)):
                 return []
-            with self._fhir.for_call(call, caller) as server:
-                pool, prefetch = with_drafts(drafts, subject, prefetch, server)
-            if not self._may_matter(pool):
-                return []
-        spent = monotonic() - began
+            spent = monotonic() - began
         key = caller.chart(call.fhir_server, context.patient_id)
         kept, failure = self._kept_answers(key, caller)
 
@@ -91,15 +88,19 @@ class Hooks:
         basis = Basis(call, key, result, assessor, bool(pool.gaps), pinned_at)
         return self._delivery.deliver(basis, caller, failure)
 
-    def _may_matter(self, drafts: Pool) -> bool:
-        """Nearly every order is for another drug, and need not wait for the chart."""
+    def _with_drafts(self, call: HookCall, caller: Caller, subject: Subject) -> dict[str, object]:
+        """The prefetch, with the drafts. Empty if no rule checks their drugs, as is usual."""
+        if not (drafts := call.context.drafted_drugs()):
+            return {}
+        with self._fhir.for_call(call, caller) as server:
+            pool, prefetch = fetch_drafted_drugs(drafts, subject, call.prefetch or {}, server)
         checked, terms = self._checked_drugs, self._site.assessor.mappings.terms
-        return checked is None or drafts_may_include(drafts, checked, terms)
+        return prefetch if checked is None or drafts_may_include(pool, checked, terms) else {}
 
     def _kept_answers(
         self, key: ChartKey, caller: Caller
     ) -> tuple[KeptAnswers | None, StoreError | None]:
-        """A failure waits for the delivery, since a critical card outlives it."""
+        """A failure is returned and not raised, since a critical card is sent all the same."""
         if caller.store_down:
             return None, StoreError("the token could not be recorded")
         try:

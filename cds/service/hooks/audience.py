@@ -17,7 +17,7 @@ from cds.site.config import NO_VISIT, Audience
 
 
 class Viewer:
-    """What cannot be told counts as a match: a card too many is seen, and one too few is not."""
+    """A user or a visit that cannot be told gets the card, since nobody notices a missing one."""
 
     def __init__(
         self,
@@ -73,13 +73,9 @@ class Viewer:
                 pool.add(page)
         if not (roles := pool.by_type["PractitionerRole"]):
             raise FhirError("the server has no PractitionerRole for the user")
-        return [
-            role
-            for role in roles
-            if role.active is not False
-            and (
-                kind == "PractitionerRole"
-                or pool.resolve(read_reference(role.practitioner), "Practitioner")
-                == f"Practitioner/{own_id}"
-            )
-        ]
+        active = [role for role in roles if role.active is not False]
+        if kind == "PractitionerRole":
+            return active
+        # A server may have ignored the search's filter.
+        whose = (pool.resolve(read_reference(e.practitioner), "Practitioner") for e in active)
+        return [e for e, ref in zip(active, whose, strict=True) if ref == f"Practitioner/{own_id}"]

@@ -52,10 +52,6 @@ class Context(Struct, rename="camel"):
             raise InputError("context.draftOrders must be a Bundle of the orders being signed")
         return as_drafts(orders)
 
-    @property
-    def is_clinician(self) -> bool:
-        return is_clinician(self.user_id)
-
 
 class Authorization(Struct):
     access_token: str
@@ -79,7 +75,7 @@ class HookCall(Struct, rename="camel"):
 
 
 def call_reader(searches: Iterable[Search]) -> Callable[[bytes], HookCall]:
-    """A prefetch that is just what we asked for is decoded into less."""
+    """A prefetch with only our own keys is decoded into smaller structs, which is quicker."""
     keys: list[Any] = []
     for each in searches:
         kind = ObservationSearch if each.resource_type == "Observation" else Resource

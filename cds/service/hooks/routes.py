@@ -47,6 +47,7 @@ def _call_hook(hook: str, environ: WSGIEnvironment, service: Service) -> bytes:
     with waiting_at_most(service.store_seconds):
         caller = _identify(environ, service)
         with received_body(environ, caller.issuer) as body:
+            # In a function of its own, so that the chart is freed before the body's room is.
             return _answer(hook, body, caller, service)
 
 

@@ -82,15 +82,13 @@ class CardWriter:
             ADVICE: [each.to_json() for each in card.other_advice],
             LOCAL: local,
         }
-        extension = without_empty(**extension)
-        if extension:
+        if extension := without_empty(**extension):
             written["extension"] = extension
         return written
 
     def _suggestion(self, order: Orderable, context: Context) -> Json:
-        resource = self._drafts[order.id] | {
-            "subject": {"reference": f"Patient/{context.patient_id}"}
-        }
+        subject = {"reference": f"Patient/{context.patient_id}"}
+        resource = self._drafts[order.id] | {"subject": subject}
         if context.encounter_id:
             resource["encounter"] = {"reference": f"Encounter/{context.encounter_id}"}
         # Epic shows the action's description in place of the label.

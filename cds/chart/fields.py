@@ -107,7 +107,7 @@ class Fields:
     """What one chart's readers share. Index `coded`, `coded_list` and `encounter` by bytes."""
 
     def __init__(
-        self, patient: Patient, pool: Pool, terms: Terms, clock: Clock, merged: Collection[str] = ()
+        self, patient: Patient, pool: Pool, terms: Terms, clock: Clock, merged: Collection[str]
     ) -> None:
         """`merged` has the patient's other records."""
         self.patient, self.pool, self.terms, self.clock = patient, pool, terms, clock

@@ -47,8 +47,8 @@ class Terms:
         aliases: Mapping[str, str],
         vetoes: Mapping[str, frozenset[str]],
         drugs: DrugTable,
-        nested: Collection[str] = (),
-        shapes: Mapping[str, str] | None = None,
+        nested: Collection[str],
+        shapes: Mapping[str, str],
     ) -> None:
         """`aliases` takes every spelling of a standard system to the URI that `concepts` uses.
 
@@ -60,7 +60,7 @@ class Terms:
         self._aliases = aliases
         self._vetoes = vetoes
         self._nested = nested
-        self._shapes = {uri: re.compile(shape) for uri, shape in (shapes or {}).items()}
+        self._shapes = {uri: re.compile(shape) for uri, shape in shapes.items()}
         self.drugs = drugs
 
     def standard(self, coding: Coding) -> str | None:

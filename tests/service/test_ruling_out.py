@@ -3,9 +3,11 @@
 import pytest
 
 from cds.demo import builder as b
+from cds.demo.patients import demo_patients
 from cds.mapping.cues import Cues
 from cds.registry import all_rules
-from tests.support.charts import asthmatic, default_site, evidence_of, person
+from cds.scoring import Needs, Rule
+from tests.support.charts import AT, asthmatic, default_site, evidence_of, person
 
 HYPERTENSION = b.snomed("38341003")
 MODIFIED = {"modifierExtension": [{"url": "urn:example:unknown"}]}
@@ -45,3 +47,18 @@ def test_a_faulty_rule_that_is_ruled_out_costs_no_other_card(monkeypatch):
     result = default_site().assessor.assess(evidence_of(asthmatic()))
     assert result.failures == ["esex"]
     assert result.shown
+
+
+def test_any_input_can_be_the_criterion_of_another_packages_rule():
+    selectors, rules = default_site().assessor.mappings.selectors, []
+    for each in selectors.inputs.values():
+        if each in selectors.shared:
+            rules.append(rule := Rule())
+            rule.id, rule.criteria = each.id, (Needs(each, otherwise="not shown"),)
+    cues, ruled_out = Cues(selectors, rules), 0
+    for _, chart in demo_patients(AT):
+        evidence = evidence_of(chart)
+        for rule, criterion in cues.unmet(evidence.chart.concepts).items():
+            ruled_out += 1
+            assert criterion.verdict(evidence.facts_for("")) is False, rule.id
+    assert ruled_out > 100

@@ -14,11 +14,7 @@ class Immunization(Record, gc=False):
     given: Moment | None = None
 
 
-def read_immunizations(resources: list[Resource], fields: Fields) -> list[Immunization]:
-    return [_read(each, fields) for each in resources]
-
-
-def _read(resource: Resource, fields: Fields) -> Immunization:
+def read_immunization(resource: Resource, fields: Fields) -> Immunization:
     void = "a subpotent dose" if resource.is_subpotent is True else _VOID.get(str(resource.status))
     dose = Immunization(resource.ref, fields.whose(resource) or void, False)
     try:

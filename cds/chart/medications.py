@@ -38,10 +38,6 @@ class DrugRecord(Record, gc=False):
         return coded, [fields.pool.resolve(each, "Condition") for each in targets]
 
 
-def read_drug_records(resources: list[Resource], fields: Fields) -> list[DrugRecord]:
-    return [_read(each, fields) for each in resources]
-
-
 def as_drafts(orders: Resource) -> Resource | None:
     """A hook's `draftOrders`, ready to be pooled. None when no drug is being ordered."""
     pool = Pool()
@@ -84,7 +80,7 @@ def read_drafts(fields: Fields) -> list[DrugRecord]:
     return drafts
 
 
-def _read(resource: Resource, fields: Fields) -> DrugRecord:
+def read_drug_record(resource: Resource, fields: Fields) -> DrugRecord:
     void = _VOID.get(str(resource.status))
     if resource.do_not_perform in (True, "true") or resource.intent == "proposal":
         void = "not an order to take it"

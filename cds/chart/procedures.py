@@ -22,11 +22,7 @@ class Procedure(Record, gc=False):
     reasons: frozenset[str] = frozenset()
 
 
-def read_procedures(resources: list[Resource], fields: Fields) -> list[Procedure]:
-    return [_read(each, fields) for each in resources]
-
-
-def _read(resource: Resource, fields: Fields) -> Procedure:
+def read_procedure(resource: Resource, fields: Fields) -> Procedure:
     status = str(resource.status)
     procedure = Procedure(resource.ref, fields.whose(resource) or _VOID.get(status), False, status)
     try:

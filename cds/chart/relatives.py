@@ -50,11 +50,7 @@ class _Condition(Datatype, frozen=True):
 _read_conditions = reader(list[_Condition], list[_Condition]())
 
 
-def read_relatives(resources: list[Resource], fields: Fields) -> list[Relative]:
-    return [_read(each, fields) for each in resources]
-
-
-def _read(resource: Resource, fields: Fields) -> Relative:
+def read_relative(resource: Resource, fields: Fields) -> Relative:
     problem = fields.whose(resource) or _VOID.get(str(resource.status))
     relative = Relative(resource.ref, problem, False)
     try:

@@ -14,12 +14,12 @@ from msgspec import Struct
 from cds.chart.conditions import read_conditions
 from cds.chart.encounters import read_encounters
 from cds.chart.fields import Fields
-from cds.chart.immunizations import read_immunizations
-from cds.chart.medications import read_drug_records
+from cds.chart.immunizations import read_immunization
+from cds.chart.medications import read_drug_record
 from cds.chart.orders import read_open_orders
-from cds.chart.procedures import read_procedures
+from cds.chart.procedures import read_procedure
 from cds.chart.readings import index_answers, index_observations, index_reports
-from cds.chart.relatives import read_relatives
+from cds.chart.relatives import read_relative
 from cds.chart.resources import Resource
 
 T = TypeVar("T")
@@ -39,6 +39,10 @@ class ResourceType(Struct, Generic[T], frozen=True, eq=False):
         RESOURCE_TYPES[self.name] = self
 
 
+def _each(read: Callable[[Resource, Fields], T]) -> Callable[[list[Resource], Fields], list[T]]:
+    return lambda resources, fields: [read(each, fields) for each in resources]
+
+
 CONDITIONS = ResourceType(
     "Condition", "conditions", "the conditions", read_conditions, counted=True
 )
@@ -48,22 +52,24 @@ ENCOUNTERS = ResourceType(
 OBSERVATIONS = ResourceType("Observation", "", "", index_observations)
 REPORTS = ResourceType("DiagnosticReport", "reports", "test reports", index_reports, by_code=True)
 RELATIVES = ResourceType(
-    "FamilyMemberHistory", "family", "the family history", read_relatives, "patient"
+    "FamilyMemberHistory", "family", "the family history", _each(read_relative), "patient"
 )
 ANSWERS = ResourceType("QuestionnaireResponse", "answers", "earlier answers", index_answers)
 OPEN_ORDERS = ResourceType("ServiceRequest", "orders", "the open orders", read_open_orders)
 PRESCRIPTIONS = ResourceType(
-    "MedicationRequest", "medications", "the prescriptions", read_drug_records
+    "MedicationRequest", "medications", "the prescriptions", _each(read_drug_record)
 )
 PROCEDURES = ResourceType(
-    "Procedure", "procedures", "the procedures", read_procedures, by_code=True
+    "Procedure", "procedures", "the procedures", _each(read_procedure), by_code=True
 )
-DISPENSES = ResourceType("MedicationDispense", "dispenses", "the dispenses", read_drug_records)
+DISPENSES = ResourceType(
+    "MedicationDispense", "dispenses", "the dispenses", _each(read_drug_record)
+)
 STATEMENTS = ResourceType(
-    "MedicationStatement", "statements", "the reported medicines", read_drug_records
+    "MedicationStatement", "statements", "the reported medicines", _each(read_drug_record)
 )
 IMMUNIZATIONS = ResourceType(
-    "Immunization", "immunizations", "the vaccines", read_immunizations, "patient"
+    "Immunization", "immunizations", "the vaccines", _each(read_immunization), "patient"
 )
 
 # These belong to no patient. A chart holds those that its resources refer to.

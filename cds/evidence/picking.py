@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from cds.chart.readings import Reading
 from cds.chart.times import ANY_TIME, Moment
 from cds.evidence.evidence import Evidence
-from cds.evidence.values import Candidate
+from cds.evidence.values import Candidate, read_candidate
 from cds.evidence.windows import Window
 from cds.history.timeline import FUTURE
-from cds.scoring import UNKNOWN, Fact, SetAside, Span, Value
+from cds.scoring import UNKNOWN, Fact, Input, SetAside, Span, Value
 
 Dated = tuple[Moment, Reading]
 Read = Callable[[Reading], Candidate]
@@ -87,6 +87,11 @@ class Picker:
 
     def latest(self, concepts: Sequence[str], read: Read) -> list[tuple[Moment, Candidate]]:
         return self.nearest(self.readings(concepts), read)
+
+    def latest_value(self, of: Input, concepts: Sequence[str]) -> Fact:
+        if not self.evidence.chart.readings.holds_any(concepts):
+            return UNKNOWN
+        return self.fact(self.latest(concepts, lambda r: read_candidate(r, of, self.evidence)))
 
     def _in_window(self, readings: Iterable[Reading]) -> Iterator[Dated]:
         window, visit = self.window, self.evidence.visit

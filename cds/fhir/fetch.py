@@ -116,7 +116,7 @@ class _Assembly:
         shared = [self._lacks[each.key] for each in first if each.key in self._lacks]
         own = [each for each in first if each not in self._searches]
         lacking = self._lacking(each for each in own if self._stands_in(each))
-        self._screened = [each for each in own if self._lack(each) is None]
+        self._screened = [each for each in own if not self._lacking([each])]
         if shared or lacking:
             has_patient = self.pool.has("Patient", self._subject.patient_id)
             if has_patient and self._any_applies(stages):
@@ -147,11 +147,9 @@ class _Assembly:
         self._runs += (Run(Query(each, is_read=True), self._server) for each in self._absent())
         self._settle(self._deadline, is_last=True)
 
-    def _lack(self, search: Search) -> Lack | None:
-        return lack_of(search, self._prefetch, self.pool, self._subject)
-
     def _lacking(self, searches: Iterable[Search]) -> list[Lack]:
-        return [lack for each in searches if (lack := self._lack(each))]
+        given = self._prefetch, self.pool, self._subject
+        return [lack for each in searches if (lack := lack_of(each, *given))]
 
     def _stands_in(self, search: Search) -> bool:
         """Whether it finds a concept that the prefetch lacks."""
@@ -164,7 +162,7 @@ class _Assembly:
 
         def has_come(search: Search) -> bool:
             if search.is_read:
-                return self._lack(search) is None
+                return not self._lacking([search])
             wanted = {(search.resource_type, code) for code in search.codes}
             return bool(wanted) and wanted <= found
 

@@ -74,9 +74,8 @@ class Use(Struct, gc=False):
 
     @property
     def is_steroid_course(self) -> bool:
-        return (
-            not self.drug.classes.isdisjoint(products.SYSTEMIC_STEROIDS) and not self.is_long_term
-        )
+        is_steroid = not self.drug.classes.isdisjoint(products.SYSTEMIC_STEROIDS)
+        return is_steroid and not self.is_long_term
 
     @property
     def until(self) -> float:

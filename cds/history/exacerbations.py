@@ -24,11 +24,8 @@ class ExacerbationStays:
     """The stays that were certainly for an exacerbation of COPD."""
 
     def __init__(self, stays: Sequence[Stay]) -> None:
-        own = [
-            each
-            for each in stays
-            if each.certain and each.cause("copd", "copd_exacerbation") is Cause.EXACERBATION
-        ]
+        certain = (each for each in stays if each.certain)
+        own = [e for e in certain if e.cause("copd", "copd_exacerbation") is Cause.EXACERBATION]
         own.sort(key=lambda stay: stay.start.latest)
         self._by_encounter = {ref: stay for stay in own for ref in stay.refs}
         self._admissions = [stay.start.latest for stay in own]

@@ -43,9 +43,8 @@ class Visit(Struct):
             return encounter in self.refs
         if when is None or when.vague or self.start is None:
             return False
-        return when.latest >= self.start.earliest and not (
-            self.end and when.earliest > self.end.latest
-        )
+        is_after = self.end and when.earliest > self.end.latest
+        return when.latest >= self.start.earliest and not is_after
 
 
 def find_visit(timeline: Timeline) -> Visit | None:
@@ -65,12 +64,8 @@ def find_visit(timeline: Timeline) -> Visit | None:
 
 def _precedence(encounter: Encounter) -> tuple[bool, bool, float, str]:
     began = encounter.start.earliest if encounter.start else -inf
-    return (
-        encounter.setting is CareSetting.EMERGENCY,
-        encounter.setting in WARD,
-        began,
-        encounter.ref,
-    )
+    setting = encounter.setting
+    return setting is CareSetting.EMERGENCY, setting in WARD, began, encounter.ref
 
 
 def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
@@ -81,9 +76,7 @@ def _visit(encounter: Encounter, timeline: Timeline) -> Visit:
     if encounter.start and encounter.start.earliest == encounter.start.latest:
         # Feeds that merge two sources list one visit twice.
         same = (encounter.setting, encounter.start)
-        members |= {
-            each.ref: each for each in timeline.encounters if (each.setting, each.start) == same
-        }
+        members |= {e.ref: e for e in timeline.encounters if (e.setting, e.start) == same}
     present = [encounter, *(each for each in members.values() if timeline.is_open(each))]
     settings = {_setting_now(each, timeline) for each in present}
     reasons = Reasons()

@@ -100,13 +100,10 @@ class Assessment(Struct):
         return listing(labels, "or")
 
     def to_json(self) -> Json:
-        if not self.applies:
-            return {
-                "instrument": self.instrument_id,
-                "status": self.status.value,
-                "reason": self.reason,
-            }
         found: Json = {"instrument": self.instrument_id, "status": str(self.status)}
+        if self.reason is not None:
+            found["reason"] = self.reason
+            return found
         if score := self.score:
             found["score"] = {"min": score.min, "max": score.max}
         if risk := self.risk:

@@ -58,12 +58,8 @@ class Series(Input, frozen=True, eq=False, kw_only=True):
         samples = [each for each in kept.series if each.answer not in given]
         for of in self.answered_by:
             if answer := given.get(of.id):
-                samples += self.answered(
-                    of,
-                    answer,
-                    questionnaire,
-                    Sample(answer.minutes_ago or 0, None, date=answer.date),
-                )
+                blank = Sample(answer.minutes_ago or 0, None, date=answer.date)
+                samples += self.answered(of, answer, questionnaire, blank)
         return replace(kept, series=newest_first(samples))
 
 

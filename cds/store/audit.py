@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
@@ -12,7 +14,7 @@ from msgspec.structs import asdict
 from cds.store.connection import Row
 from cds.store.database import Database, matching
 from cds.store.keys import Source
-from cds.store.packing import pack, unpack
+from cds.text import text_of
 
 Fate = Literal["shown", "silent", "overridden", "withheld"]
 
@@ -41,6 +43,15 @@ class CardRecord(Struct, kw_only=True):
 _FIELDS = CardRecord.__struct_fields__
 _PACKED = ("versions", "card", "snapshot")  # plain in the records of 0.1.0
 _COLUMNS = (*_FIELDS, "packed")
+# Phrases that many records hold. Stored records cannot be read without these very bytes.
+_COMMON = Path(__file__).with_name("common.txt").read_bytes()
+_PRIMED = zlib.compressobj(3, zdict=_COMMON)
+
+
+def _pack(documents: Iterable[str]) -> bytes:
+    """Together, since they repeat each other. Each is compact JSON, with no line break."""
+    packer = _PRIMED.copy()
+    return packer.compress("\n".join(documents).encode()) + packer.flush()
 
 
 @cache
@@ -53,7 +64,8 @@ def _record(row: Row) -> CardRecord:
     *plain, packed = row
     fields = dict(zip(_FIELDS, plain, strict=True))
     if packed:
-        fields.update(zip(_PACKED, unpack(packed), strict=True))
+        text = text_of(zlib.decompressobj(zdict=_COMMON).decompress(packed))
+        fields.update(zip(_PACKED, text.split("\n"), strict=True))
     return CardRecord(**fields)
 
 
@@ -66,7 +78,7 @@ class Audit:
         values: dict[str, object] = {}
         for place, record in enumerate(records):
             row = asdict(record)
-            row |= {"packed": pack([row[name] for name in _PACKED]), **dict.fromkeys(_PACKED, "")}
+            row |= {"packed": _pack([row[name] for name in _PACKED]), **dict.fromkeys(_PACKED, "")}
             values |= {f"{name}{place}": value for name, value in row.items()}
         is_sent = any(each.fate == "shown" for each in records)
         self._database.query(_insert(len(records)), values, durable=is_sent)

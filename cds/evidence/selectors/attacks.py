@@ -235,11 +235,9 @@ class PerformedFor(Presence, frozen=True, kw_only=True):
             is_one = not each.problem and not each.concepts.isdisjoint(self.concepts)
             if not is_one or evidence.is_future(each.start):
                 continue
-            visit = evidence.encounter(each.encounter)
-            if visit:
-                during = visit.ref in refs or _is_for(
-                    evidence.reasons(visit), [self.disease], self.exacerbation
-                )
+            if visit := evidence.encounter(each.encounter):
+                reasons = evidence.reasons(visit)
+                during = visit.ref in refs or _is_for(reasons, [self.disease], self.exacerbation)
             else:
                 during = bool(each.start and not each.start.vague and periods.touch(each.start))
             if during or self.disease in each.reasons:

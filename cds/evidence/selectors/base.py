@@ -108,11 +108,7 @@ class Selector(Struct, frozen=True, kw_only=True, tag_field="select", tag=_snake
 
     def answered(self, of: Input, picker: Picker, *concepts: str) -> Fact:
         """The latest value recorded directly."""
-        concepts = (recorded_as(of.id), *concepts)
-        if not picker.evidence.chart.readings.holds_any(concepts):
-            return UNKNOWN
-        found = picker.readings(concepts)
-        return picker.fact(picker.nearest(found, lambda r: read_candidate(r, of, picker.evidence)))
+        return picker.latest_value(of, (recorded_as(of.id), *concepts))
 
 
 class Presence(Selector, frozen=True, kw_only=True):

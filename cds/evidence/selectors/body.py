@@ -104,13 +104,11 @@ class BodyMass(Measurement, frozen=True, kw_only=True):
 
     def _pick(self, of: Input, picker: Picker, concepts: Sequence[str]) -> Fact:
         recorded, evidence = super()._pick(of, picker, concepts), picker.evidence
-        height = (
-            height_for(None, evidence) if evidence.chart.readings.holds_any(HEIGHTS) else UNKNOWN
-        )
+        has_height = evidence.chart.readings.holds_any(HEIGHTS)
+        height = height_for(None, evidence) if has_height else UNKNOWN
         if height.value is None or height.span is None:
             return recorded
-        tied = picker.latest(["weight"], lambda each: read_candidate(each, WEIGHT, evidence))
-        weight = allow_for_gaps(picker.fact(tied), picker, ["weight"])
+        weight = allow_for_gaps(picker.latest_value(WEIGHT, ["weight"]), picker, ["weight"])
         if weight.value is None or weight.span is None:
             return recorded
         area = Span((height.span.low / 100) ** 2, (height.span.high / 100) ** 2)

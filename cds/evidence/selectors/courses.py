@@ -19,7 +19,6 @@ from cds.evidence.selectors.hospital import hospital_needs
 from cds.evidence.selectors.medicines import drug_needs
 from cds.evidence.selectors.signs import Sign, diagnoses, last_day_of, prescribed_cause
 from cds.evidence.selectors.steroids import courses_of
-from cds.evidence.values import read_candidate
 from cds.evidence.windows import Window
 from cds.history.episodes import count_apart, count_episodes
 from cds.history.periods import Periods
@@ -57,15 +56,11 @@ class ModerateExacerbations(Count, frozen=True, kw_only=True):
     def select(self, of: Input, evidence: Evidence) -> Fact:
         picker = Picker(evidence, self.within)
         answered = newer(self.answered(of, picker), self._reported(of, picker))
-        return picker.finish(
-            merge_count(self._count(picker), answered, evidence, of, self.reported)
-        )
+        charted = self._count(picker)
+        return picker.finish(merge_count(charted, answered, evidence, of, self.reported))
 
     def _reported(self, of: Input, picker: Picker) -> Fact:
-        if not picker.evidence.chart.readings.holds_any(self.reported):
-            return UNKNOWN
-        tied = picker.latest(self.reported, lambda r: read_candidate(r, of, picker.evidence))
-        total = picker.fact(tied)
+        total = picker.latest_value(of, self.reported)
         if total.span is None:
             return UNKNOWN
         stays = picker.evidence.fact_named(self.admissions).span or at_least(0)

@@ -59,18 +59,21 @@ class Diagnosis(Presence, frozen=True, kw_only=True):
         return past + [(each.ref, each.start) for each in evidence.encounters_for(*self.events)]
 
 
-class Episode(Presence, frozen=True, kw_only=True):
-    """A Condition, or a visit for it, in the window."""
-
+class _ConditionOrVisit(Presence, frozen=True, kw_only=True):
     concepts: tuple[str, ...]
-    by_onset: bool = False  # a later mention of an old event, such as an infarct, is not a new one
-    or_this_visit: bool = False  # with `by_onset`: this visit's reason is a new one all the same
 
     def needs(self) -> Iterable[Need]:
         return [Need("Condition", self.concepts), Need("Encounter", self.concepts)]
 
     def cues(self) -> Iterable[str]:
         return self.concepts
+
+
+class Episode(_ConditionOrVisit, frozen=True, kw_only=True):
+    """A Condition, or a visit for it, in the window."""
+
+    by_onset: bool = False  # a later mention of an old event, such as an infarct, is not a new one
+    or_this_visit: bool = False  # with `by_onset`: this visit's reason is a new one all the same
 
     def mentions(self, picker: Picker) -> Iterable[Mention]:
         evidence = picker.evidence
@@ -97,17 +100,10 @@ def in_window(picker: Picker, ref: str, times: list[Moment | None]) -> Iterator[
         picker.set_aside(ref, (reasons and reasons[0][1]) or "it has no date")
 
 
-class Consultations(Presence, frozen=True, kw_only=True):
+class Consultations(_ConditionOrVisit, frozen=True, kw_only=True):
     """Visits for a complaint on several days."""
 
-    concepts: tuple[str, ...]
     at_least: int
-
-    def needs(self) -> Iterable[Need]:
-        return [Need("Condition", self.concepts), Need("Encounter", self.concepts)]
-
-    def cues(self) -> Iterable[str]:
-        return self.concepts
 
     def mentions(self, picker: Picker) -> Iterable[Mention]:
         evidence = picker.evidence

@@ -204,9 +204,8 @@ class ActiveDisease(Prescribed, frozen=True, kw_only=True):
                 times += past or [None]  # an undated one may be recent
         if any(when is None or when.latest >= since for when in times) or self.mentions(evidence):
             return Fact(True)
-        unidentified = any(
-            not e.drug.identified and not e.not_taken for e in drug_use(evidence).charted
-        )
+        taken = (each for each in drug_use(evidence).charted if not each.not_taken)
+        unidentified = any(not each.drug.identified for each in taken)
         unread = unidentified or any(map(chart.gaps, (ORDER, "Encounter", "Condition")))
         return UNKNOWN if unread else Fact(False)
 

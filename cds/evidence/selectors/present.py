@@ -179,9 +179,8 @@ class UnderWay(Presence, frozen=True, kw_only=True):
         for each in evidence.chart.records(PROCEDURES) if visit and visit.present else ():
             if each.problem or each.concepts.isdisjoint(self.concepts):
                 continue
-            going_on = (
-                each.end.earliest > evidence.now if each.end else each.status == "in-progress"
-            )
+            end = each.end
+            going_on = end.earliest > evidence.now if end else each.status == "in-progress"
             if not (visit and visit.holds(each.encounter, each.start)):
                 picker.set_aside(each.ref, "not from this visit")
             elif going_on and not evidence.is_future(each.start):

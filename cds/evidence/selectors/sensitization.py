@@ -30,10 +30,8 @@ class Sensitization(Selector, frozen=True, kw_only=True):
         picker = Picker(evidence, self.within)
         measured, answer = self._measured(picker), self.answered(of, picker)
         known = [fact for fact in (measured, answer) if fact.value is not None]
-        newest = max(
-            known, key=lambda fact: (fact.date or "", fact.value is True), default=measured
-        )
-        return picker.finish(newest)
+        known.sort(key=lambda fact: (fact.date or "", fact.value is True), reverse=True)
+        return picker.finish(known[0] if known else measured)
 
     def _measured(self, picker: Picker) -> Fact:
         raised, allergens = above(self.above), self.concepts + self.also

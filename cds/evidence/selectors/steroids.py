@@ -90,9 +90,8 @@ class SteroidCourses(_ForDisease, frozen=True, kw_only=True):
             if use.began and not use.began.vague and use.began.latest >= since
         ]
         charted = {ref for ref, _ in found}
-        drafts = [
-            e for e in _drafted_courses(evidence, self.disease) if e.record.ref not in charted
-        ]
+        drafted = _drafted_courses(evidence, self.disease)
+        drafts = [each for each in drafted if each.record.ref not in charted]
         times = [when.earliest for _, when in found] + [evidence.now] * len(drafts)
         if not times:
             return UNKNOWN

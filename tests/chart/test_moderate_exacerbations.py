@@ -6,14 +6,7 @@ from cds.chart.pool import Gap
 from cds.chart.referred import absent_medications
 from cds.demo.builder import COPD, COPD_EXACERBATION, PREDNISONE, coded, reference, snomed
 from cds.scoring import at_least
-from tests.support.charts import (
-    AT,
-    AT_TEXT,
-    copd_patient,
-    default_site,
-    evidence_of,
-    value_of,
-)
+from tests.support.charts import AT, AT_TEXT, copd_patient, default_site, evidence_of, value_of
 
 RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
 AMOXICILLIN, TOPICAL, HYPERTENSION = (

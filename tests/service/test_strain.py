@@ -20,7 +20,7 @@ from werkzeug.exceptions import ServiceUnavailable
 from bench.client import memory_mib, workers_of
 from cds.service.room import Room
 from tests.support.charts import AT_TEXT, asthma_attack, copd_patient
-from tests.support.processes import serving, wait_until
+from tests.support.processes import is_closed, serving, wait_until
 from tests.support.service import PATH, PUBLIC_URL, Signer, call_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
@@ -30,11 +30,6 @@ EHR, OTHER = Signer(), Signer("https://other.example.org")
 def post(service, body, signer=EHR):
     bearer = {"Authorization": f"Bearer {signer.token()}"}
     return requests.post(service.url + PATH, body, headers=bearer, timeout=60)
-
-
-def refuses(address):
-    with socket.socket() as probe:
-        return probe.connect_ex((address.hostname, address.port)) != 0
 
 
 @pytest.fixture
@@ -52,7 +47,7 @@ def test_a_worker_is_replaced_each_time_and_none_outlives_the_main_process(runni
         wait_until(lambda: set(workers_of(running)) - {victim})  # noqa: B023
     assert wait_until(lambda: requests.get(f"{running.url}/healthz", timeout=5).ok)
     running.process.kill()
-    assert wait_until(lambda: refuses(urlsplit(running.url)), seconds=10)
+    assert wait_until(lambda: is_closed(urlsplit(running.url).port), seconds=10)
 
 
 def test_stalled_uploads_delay_no_other_client_and_are_cut_off(running, start):

@@ -26,6 +26,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_closed(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) != 0
+
+
 def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
@@ -57,6 +62,10 @@ def serving(folder, *arguments, program=CDS, command=("serve",), port=None, auth
         assert process.poll() is None, log.read_text()
         yield Running(url, process, log)
     finally:
+        # The main process goes first: its workers then remove the folder of metrics, and end.
+        process.kill()
+        with suppress(TimeoutError):
+            wait_until(lambda: is_closed(port), seconds=5)
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()

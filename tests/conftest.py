@@ -40,9 +40,15 @@ def _a_rule_that_fails_fails_the_test(monkeypatch):
 
 @pytest.fixture
 def fhir():
-    server = MockFhir()
-    yield server
-    server.close()
+    with closing(MockFhir()) as server:
+        yield server
+
+
+@pytest.fixture
+def elsewhere():
+    """A second server, on another origin."""
+    with closing(MockFhir()) as server:
+        yield server
 
 
 @pytest.fixture

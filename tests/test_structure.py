@@ -15,9 +15,10 @@ from cds.evidence.selectors import Need
 from cds.evidence.selectors.history import Family
 from cds.mapping.loading import load_mappings
 from cds.registry import all_instruments, all_rules
-from cds.scoring import Advice, Rule, Topic, Urgency
+from cds.scoring import Urgency
 from cds.site import load_site
 from tests.support.charts import copd_patient, default_site, evidence_of
+from tests.support.rules import Says
 
 ROOT = Path(__file__).parent.parent
 
@@ -66,19 +67,9 @@ def test_a_hook_fetches_only_for_its_own_rules(monkeypatch):
     assert with_family == ["patient-view"]
 
 
-class Always(Rule):
-    topic, alert = Topic.STABLE_COPD, True
-
-    def __init__(self, urgency):
-        self.id = self.name = urgency.indicator
-        self.urgency = urgency
-
-    def advise(self, facts):
-        return Advice(rule=self, urgency=self.urgency, finding=f"{self.id} sign", action="Act")
-
-
 def test_the_most_urgent_alert_leads_and_none_is_lost():
-    rules = [Always(Urgency.ROUTINE), Always(Urgency.CRITICAL), Always(Urgency.ACT)]
+    levels = Urgency.ROUTINE, Urgency.CRITICAL, Urgency.ACT
+    rules = [Says(f"{each.indicator} sign", each, alert=True) for each in levels]
     assessor = replace(default_site().assessor, rules=rules)
     (card,) = compose_cards(assessor.assess(evidence_of(copd_patient())))
     assert (card.indicator, card.summary) == ("critical", "COPD: critical sign. Act.")

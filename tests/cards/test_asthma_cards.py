@@ -7,19 +7,12 @@ from tests.support.charts import (
     IGE_MITE,
     assessed,
     asthma_attack,
+    asthmatic,
     cards_of,
-    person,
     span,
     wheezy_child,
 )
-
-SIGNS = ("daytime_symptoms", "night_waking", "reliever_use", "activity_limited")
-
-
-def asthmatic(age=30):
-    chart = person(age=age)
-    chart.condition(ASTHMA)
-    return chart
+from tests.support.codes import GINA_SIGNS
 
 
 def test_an_asthmatic_with_no_answers_gets_a_short_prompt():
@@ -41,7 +34,7 @@ def test_an_asthmatic_with_no_answers_gets_a_short_prompt():
 )
 def test_gina_turns_at_one_and_three(yeses, words):
     chart = asthmatic()
-    chart.answer("gina-control", **{name: place < yeses for place, name in enumerate(SIGNS)})
+    chart.answer("gina-control", **{name: place < yeses for place, name in enumerate(GINA_SIGNS)})
     card = cards_of(chart)["asthma-control"]
     assert f": {words} (GINA {yeses}/4)" in card.summary
     assert card.indicator == ("warning" if yeses else "info")
@@ -79,7 +72,7 @@ def test_act_takes_no_childhood_total_and_no_child():
 def test_when_gina_and_act_disagree_the_worse_decides():
     chart = asthmatic()
     chart.observe(ACT, 15, "{score}")
-    chart.answer("gina-control", **dict.fromkeys(SIGNS, False))
+    chart.answer("gina-control", **dict.fromkeys(GINA_SIGNS, False))
     card = cards_of(chart)["asthma-control"]
     assert "ACT 15/25" in card.summary
     assert "disagree: ACT is higher than GINA" in card.detail

@@ -1,27 +1,27 @@
 """What the other cards do in an emergency, and which tests and referrals fit the patient."""
 
-import csv
 import json
 
 import pytest
 
 from cds.demo.builder import ASTHMA, COPD, WALK, WHEEZE, loinc, snomed
-from tests.support.bedside import HIP_FRACTURE, HOME_OXYGEN, asthmatic, icd, read, with_copd
-from tests.support.charts import AT_TEXT, MMRC, cards_of, copd_patient, person
+from tests.support.bedside import read, with_asthma, with_copd
+from tests.support.charts import MMRC, cards_of, copd_patient, person
+from tests.support.codes import HIP_FRACTURE, HOME_OXYGEN, REHAB, icd
+from tests.support.exports import worklist
 
 NORMAL = {"spo2": 96, "breaths": 18, "pulse": 88}
 NOT_SAFE = "A low score does not mean safe. Check vital signs now"
-REHAB = snomed("15081005")
 
 
 @pytest.mark.parametrize(
     ("chart", "topics"),
     [
-        (asthmatic(), ["acute-asthma"]),
-        (asthmatic(setting="AMB", age=4), ["acute-asthma"]),
-        (asthmatic(HIP_FRACTURE), []),
-        (asthmatic(ASTHMA, "AMB"), ["asthma-control"]),
-        (read(asthmatic(ASTHMA, "AMB"), spo2=91), ["acute-asthma"]),
+        (with_asthma(), ["acute-asthma"]),
+        (with_asthma(setting="AMB", age=4), ["acute-asthma"]),
+        (with_asthma(HIP_FRACTURE), []),
+        (with_asthma(ASTHMA, "AMB"), ["asthma-control"]),
+        (read(with_asthma(ASTHMA, "AMB"), spo2=91), ["acute-asthma"]),
         (read(with_copd(COPD, "AMB"), spo2=86), ["copd-exacerbation", "stable-copd"]),
         (with_copd(setting="IMP"), ["stable-copd", "copd-exacerbation"]),
         (read(with_copd(setting="IMP"), spo2=80), ["copd-exacerbation"]),
@@ -32,10 +32,10 @@ def test_routine_cards_keep_out_of_an_emergency(chart, topics):
 
 
 def test_an_asthma_attack_always_has_a_card_that_ends_with_what_going_home_needs():
-    card = cards_of(read(asthmatic(age=61), **NORMAL))["acute-asthma"]
+    card = cards_of(read(with_asthma(age=61), **NORMAL))["acute-asthma"]
     assert (card.indicator, card.alerts) == ("info", [])
     assert card.detail.endswith("an action plan and a review in 2 to 7 days.")
-    assert "Check vital signs now" in cards_of(asthmatic(age=61))["acute-asthma"].summary
+    assert "Check vital signs now" in cards_of(with_asthma(age=61))["acute-asthma"].summary
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_an_asthma_attack_always_has_a_card_that_ends_with_what_going_home_needs
     [(11, False, "2 to 5"), (12, True, "2 to 5"), (17, True, "2 to 5"), (18, True, "2 to 7")],
 )
 def test_what_going_home_needs_depends_on_age(age, formoterol, days):
-    closing = cards_of(read(asthmatic(age=age), **NORMAL))["acute-asthma"].detail.splitlines()[-1]
+    closing = cards_of(read(with_asthma(age=age), **NORMAL))["acute-asthma"].detail.splitlines()[-1]
     assert ("ICS-formoterol" in closing, f"review in {days} days" in closing) == (formoterol, True)
 
 
@@ -60,7 +60,7 @@ def test_what_going_home_needs_depends_on_age(age, formoterol, days):
     ],
 )
 def test_a_low_score_gives_its_advice_only_with_recent_normal_vital_signs(readings, advised):
-    chart = read(asthmatic(), 300, spo2=97, flow=350)
+    chart = read(with_asthma(), 300, spo2=97, flow=350)
     chart.answer("chop", ever_admitted_for_asthma=False)
     summary = cards_of(read(chart, **readings))["acute-asthma"].summary
     assert ("Continue treatment" in summary, NOT_SAFE in summary) == (advised, not advised)
@@ -88,7 +88,7 @@ def test_a_wheezing_child_in_a_clinic_is_told_to_wait_only_with_normal_vital_sig
 
 
 def test_nothing_asks_for_room_air_on_oxygen():
-    card = cards_of(read(asthmatic(age=8), spo2=97, oxygen=2))["acute-asthma"]
+    card = cards_of(read(with_asthma(age=8), spo2=97, oxygen=2))["acute-asthma"]
     assert "room air" not in card.summary + card.detail
 
 
@@ -179,7 +179,7 @@ def test_a_calculator_reassures_only_with_vital_signs(cds):
     assert "Usual care" in cds(*typed, "spo2_now=92", "breathing_rate_now=18").stdout
 
 
-def test_the_worklist_puts_danger_and_a_recent_attack_above_any_prediction(cds, write):
+def test_the_worklist_puts_danger_and_a_recent_attack_above_any_prediction(cds):
     predicted = copd_patient(100, 40, patient_id="predicted")
     discharged = copd_patient(patient_id="discharged")
     discharged.stay(20)
@@ -188,16 +188,12 @@ def test_the_worklist_puts_danger_and_a_recent_attack_above_any_prediction(cds, 
         chart.condition(ASTHMA)
     attacked.encounter("EMER", ASTHMA, 10, 0.2)
     read(unwell, spo2=91)
-    resources = [r for each in (predicted, discharged, attacked, unwell) for r in each.resources]
-    export = write("export/all.ndjson", "\n".join(map(json.dumps, resources)))
-    cds("population", export, "--at", AT_TEXT, "--out", "list.csv")
-    rows = csv.DictReader(export.parent.with_name("list.csv").read_text("utf-8-sig").splitlines())
-    order = [row["patient"] for row in rows]
+    order = [row["patient"] for row in worklist(cds, [predicted, discharged, attacked, unwell])]
     assert (order[0], order[-1], len(order)) == ("unwell", "predicted", 4)
 
 
 def test_beside_a_critical_finding_a_low_score_is_disowned_and_no_test_is_suggested():
-    chart = read(asthmatic(), 100, spo2=96, flow=320)
+    chart = read(with_asthma(), 100, spo2=96, flow=320)
     chart.answer("chop", ever_admitted_for_asthma=False)
     card = cards_of(read(chart, spo2=85))["acute-asthma"]
     assert ("A low score does not mean safe." in card.detail, card.suggestions) == (True, [])

@@ -27,8 +27,7 @@ from tests.support.charts import (
     value_of,
     with_routine_care,
 )
-
-SMOKER, EX_SMOKER = snomed("449868002"), snomed("8517006")
+from tests.support.codes import EX_SMOKER, HOME_OXYGEN, HYPERTENSION, PNEUMONIA, SMOKER
 
 
 def stable(percent=None, mmrc=None, walk=None, ratio=0.55, age=70):
@@ -254,7 +253,7 @@ def test_a_decaf_of_zero_is_not_called_no_risk():
 def test_neither_mmrc_4_nor_a_pneumonia_settles_a_decaf_item():
     chart = admitted()
     chart.observe(MMRC, 4, "{score}")
-    chart.condition(snomed("233604007"), days=0.01)
+    chart.condition(PNEUMONIA, days=0.01)
     chart.condition(snomed("95436008"), days=300)
     got = assessed(chart, "decaf")
     assert (span(got), len(got["missing"])) == ((0, 6), 5)
@@ -293,14 +292,14 @@ def test_bap_65_acts_on_one_factor_while_the_others_are_missing():
     assert "Consider early non-invasive" in card.summary
 
 
-@pytest.mark.parametrize("chart", [admitted(setting="AMB"), admitted(reason=snomed("59621000"))])
+@pytest.mark.parametrize("chart", [admitted(setting="AMB"), admitted(reason=HYPERTENSION)])
 def test_only_a_hospital_visit_for_an_exacerbation_gets_that_card(chart):
     assert "copd-exacerbation" not in cards_of(chart)
 
 
 def test_decaf_is_not_for_a_patient_on_home_oxygen():
     chart = admitted()
-    chart.condition(snomed("426990007"))
+    chart.condition(HOME_OXYGEN)
     assert assessed(chart, "decaf")["reason"].startswith("home oxygen")
 
 

@@ -2,15 +2,7 @@
 
 import pytest
 
-from cds.demo.builder import (
-    ACT,
-    ASTHMA,
-    ASTHMA_ATTACK,
-    COPD_EXACERBATION,
-    HEART_RATE,
-    PEAK_FLOW,
-    loinc,
-)
+from cds.demo.builder import ACT, ASTHMA, ASTHMA_ATTACK, COPD_EXACERBATION, HEART_RATE, PEAK_FLOW
 from tests.support.charts import (
     MMRC,
     assessed,
@@ -20,8 +12,7 @@ from tests.support.charts import (
     person,
     value_of,
 )
-
-PH, COMA_SCORE = loinc("2744-1"), loinc("9269-2")
+from tests.support.codes import GINA_SIGNS
 
 
 @pytest.mark.parametrize(
@@ -105,8 +96,7 @@ def test_an_attack_overtakes_an_earlier_good_result(instrument, setting, reason,
     if instrument == "act":
         chart.observe(ACT, 23, "{score}", days=40)
     else:
-        signs = ("daytime_symptoms", "night_waking", "reliever_use", "activity_limited")
-        chart.answer(instrument, 40, **dict.fromkeys(signs, False))
+        chart.answer(instrument, 40, **dict.fromkeys(GINA_SIGNS, False))
     card = cards_of(chart)["asthma-control"]
     assert assessed(chart, instrument)["bands"] == ["well-controlled"]
     assert ("does not reflect the attack" in card.scores[0].finding) == overtaken

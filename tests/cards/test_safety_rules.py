@@ -7,28 +7,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cds.demo.builder import ASTHMA, COPD, SPO2, WHEEZE, coded, loinc, reference, snomed
-from tests.support.bedside import (
-    BREATHLESS,
-    HIP_FRACTURE,
-    HOME_OXYGEN,
-    asthmatic,
-    found,
-    icd,
-    read,
-    safety_alert,
-    with_copd,
-)
+from tests.support.bedside import found, read, safety_alert, with_asthma, with_copd
 from tests.support.charts import cards_of, person
+from tests.support.codes import BREATHLESS, HIP_FRACTURE, HOME_OXYGEN, icd
 
 PATIENTS = {
-    "attack": asthmatic,
-    "infant": lambda: asthmatic(age=0),
-    "toddler": lambda: asthmatic(age=3),
-    "child": lambda: asthmatic(age=8),
-    "asthma, breathless": lambda: asthmatic(BREATHLESS),
-    "asthma, unexplained": lambda: asthmatic(None),
-    "asthma, hip": lambda: asthmatic(HIP_FRACTURE, "IMP"),
-    "asthma, no visit": lambda: asthmatic(setting=None),
+    "attack": with_asthma,
+    "infant": lambda: with_asthma(age=0),
+    "toddler": lambda: with_asthma(age=3),
+    "child": lambda: with_asthma(age=8),
+    "asthma, breathless": lambda: with_asthma(BREATHLESS),
+    "asthma, unexplained": lambda: with_asthma(None),
+    "asthma, hip": lambda: with_asthma(HIP_FRACTURE, "IMP"),
+    "asthma, no visit": lambda: with_asthma(setting=None),
     "exacerbation": with_copd,
     "exacerbation, clinic": lambda: with_copd(setting="AMB"),
     "COPD, unexplained": lambda: with_copd(None),
@@ -163,7 +154,7 @@ def test_a_later_reading_changes_what_an_earlier_one_means(patient, earlier, lat
 )
 def test_each_age_has_its_own_fast_breathing_and_fast_pulse(age, breaths, pulse):
     def at(breaths, pulse):
-        return found(read(asthmatic(HIP_FRACTURE, "IMP", age), breaths=breaths, pulse=pulse))
+        return found(read(with_asthma(HIP_FRACTURE, "IMP", age), breaths=breaths, pulse=pulse))
 
     assert at(breaths, pulse) == "warning fast-breathing"
     assert at(breaths - 1, pulse) == at(breaths, pulse - 1) == ""
@@ -181,7 +172,7 @@ def test_each_age_has_its_own_fast_breathing_and_fast_pulse(age, breaths, pulse)
     ],
 )
 def test_the_limits_that_begin_at_an_age(age, best, readings, expected):
-    chart = read(asthmatic(age=age), **readings)
+    chart = read(with_asthma(age=age), **readings)
     if best:
         chart.observe(loinc("83368-1"), best, "L/min", 30)
     assert found(chart) == expected
@@ -193,23 +184,23 @@ def test_values_within_30_minutes_are_one_gas(apart, expected):
 
 
 def test_the_worse_of_two_readings_at_one_instant_counts():
-    assert found(read(read(asthmatic(), spo2=97), spo2=85)) == "critical low-oxygen"
+    assert found(read(read(with_asthma(), spo2=97), spo2=85)) == "critical low-oxygen"
 
 
 def test_a_saturation_put_right_in_minutes_without_oxygen_is_forgotten():
-    assert found(read(read(asthmatic(), 24, spo2=85), 20, spo2=97)) == ""
-    assert found(read(read(asthmatic(), 26, spo2=85), 20, spo2=97)) == "info improved"
+    assert found(read(read(with_asthma(), 24, spo2=85), 20, spo2=97)) == ""
+    assert found(read(read(with_asthma(), 26, spo2=85), 20, spo2=97)) == "info improved"
 
 
 @pytest.mark.parametrize(
     ("hours", "expected"), [(11.9, "critical low-oxygen"), (12.1, "warning recheck"), (25, "")]
 )
 def test_a_reading_grows_stale_in_an_open_visit(hours, expected):
-    assert found(read(asthmatic(setting="IMP", hours=40), hours * 60, spo2=85)) == expected
+    assert found(read(with_asthma(setting="IMP", hours=40), hours * 60, spo2=85)) == expected
 
 
 def test_an_unusable_reading_is_to_be_rechecked_and_the_last_usable_still_alarms():
-    chart = read(asthmatic(), 60, spo2=85)
+    chart = read(with_asthma(), 60, spo2=85)
     chart.measure(SPO2, 970, "%", minutes=5)
     assert found(chart) == "critical low-oxygen recheck"
     chart = with_copd()
@@ -218,10 +209,10 @@ def test_an_unusable_reading_is_to_be_rechecked_and_the_last_usable_still_alarms
 
 
 def test_a_bound_and_a_bare_date_alarm():
-    chart = asthmatic()
+    chart = with_asthma()
     chart.measure(SPO2, 0, "%", 5, valueQuantity={"value": 70, "comparator": "<", "code": "%"})
     assert safety_alert(chart)["finding"] == "SpO2 under 70%"
-    chart = read(asthmatic(), 200, spo2=97)
+    chart = read(with_asthma(), 200, spo2=97)
     chart.measure(SPO2, 85, "%", 5, effectiveDateTime="2025-03-10")
     assert found(chart) == "critical low-oxygen"
 
@@ -263,7 +254,7 @@ def test_home_oxygen_sends_an_exacerbation_to_hospital_and_explains_a_lowish_sat
     [("83368-1", 251, None), ("83368-1", 250, "50% of best"), ("69974-4", 160, "32% of predicted")],
 )
 def test_a_peak_flow_is_judged_against_the_patients_own(code, flow, finding):
-    chart = read(asthmatic(age=8), flow=flow)
+    chart = read(with_asthma(age=8), flow=flow)
     chart.observe(loinc(code), 500, "L/min", 300)
     assert (safety_alert(chart) or {}).get("finding") == (finding and f"peak flow {finding}")
 
@@ -298,7 +289,7 @@ def test_the_method_of_delivery_says_that_a_saturation_was_on_oxygen():
 
 
 def test_the_mind_is_altered_by_its_latest_dated_assessment():
-    chart = asthmatic()
+    chart = with_asthma()
     chart.add("Condition", code=icd("R41.82"), encounter=reference(chart.visit))
     assert found(chart) == ""
     voice = {"valueQuantity": None, "valueCodeableConcept": loinc("LA17108-4")}
@@ -308,7 +299,7 @@ def test_the_mind_is_altered_by_its_latest_dated_assessment():
 
 
 def test_a_first_value_typed_later_does_not_clear_a_charted_finding():
-    chart = read(asthmatic(), 60, spo2=85)
+    chart = read(with_asthma(), 60, spo2=85)
     chart.answer("chop", room_air_spo2=97)
     assert found(chart) == "critical low-oxygen"
     chart.answer("chop", 0.01, spo2_now=97)
@@ -322,13 +313,13 @@ def test_who_is_covered():
         child.condition(WHEEZE, days=90)
     charts = [read(each, spo2=84) for each in (unconfirmed, toddler, older, nobody)]
     assert [bool(found(each)) for each in charts] == [True, True, False, False]
-    both = read(asthmatic(), spo2=89)
+    both = read(with_asthma(), spo2=89)
     both.condition(COPD)
     assert found(both) == ""
 
 
 def test_the_rules_hold_when_the_hooks_encounter_cannot_be_found():
-    assert found(read(asthmatic(), spo2=85), visit="absent") == "critical low-oxygen"
+    assert found(read(with_asthma(), spo2=85), visit="absent") == "critical low-oxygen"
 
 
 @pytest.mark.parametrize(
@@ -345,7 +336,7 @@ def test_the_rules_hold_when_the_hooks_encounter_cannot_be_found():
     ],
 )
 def test_a_card_names_an_attack_only_when_the_visit_is_for_one(reason, diagnoses, heading):
-    chart = read(asthmatic(reason), spo2=84)
+    chart = read(with_asthma(reason), spo2=84)
     chart.visit["diagnosis"] = [
         {"condition": reference(chart.condition(icd(code), 30)), "rank": rank}
         for code, rank in diagnoses
@@ -356,7 +347,7 @@ def test_a_card_names_an_attack_only_when_the_visit_is_for_one(reason, diagnoses
 
 
 def test_a_stay_keeps_the_reason_of_its_emergency_visit():
-    chart = asthmatic(icd("E86.0"), "IMP", hours=3)
+    chart = with_asthma(icd("E86.0"), "IMP", hours=3)
     chart.encounter("EMER", icd("J45.901"), 8 / 24, 4 / 24)
     assert found(read(chart, spo2=91)) == "critical low-oxygen"
 
@@ -372,8 +363,8 @@ def test_a_stay_keeps_the_reason_of_its_emergency_visit():
         (read(with_copd(), ph=7.25, paco2=62), "Call intensive care now"),
         (read(with_copd(), ph=7.3, paco2=62, glasgow=12), "Call intensive care now"),
         (read(with_copd(), spo2=80), "Give oxygen to reach 88-92%"),
-        (read(asthmatic(), spo2=80), "Give oxygen to reach 94-98%"),
-        (read(asthmatic(setting="AMB"), spo2=80), "Treat now and call an ambulance. Give oxygen"),
+        (read(with_asthma(), spo2=80), "Give oxygen to reach 94-98%"),
+        (read(with_asthma(setting="AMB"), spo2=80), "Treat now and call an ambulance. Give oxygen"),
     ],
 )
 def test_the_action_fits_the_patient_and_the_place(chart, action):

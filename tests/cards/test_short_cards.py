@@ -8,10 +8,10 @@ from hypothesis import given
 from cds.cards import compose_cards
 from cds.demo.builder import WALK
 from cds.demo.patients import demo_patients
-from tests.chart.test_invariance import charts
 from tests.support.bedside import read, with_copd
 from tests.support.charts import AT, cards_of, copd_patient, result_of
 from tests.support.forms import evidence_page, text_of
+from tests.support.strategies import charts
 
 OUR_OWN_WORDS = ("not settled", "quartile", "our rule")
 

@@ -9,7 +9,6 @@ from cds.cards import compose_cards
 from cds.demo.builder import WALK, snomed
 from cds.demo.patients import demo_patients
 from cds.text import markdown
-from tests.chart.test_invariance import charts
 from tests.support.charts import (
     AT,
     assessments_on,
@@ -20,6 +19,8 @@ from tests.support.charts import (
     wheezy_child,
     with_routine_care,
 )
+from tests.support.codes import REHAB
+from tests.support.strategies import charts
 
 
 @pytest.fixture
@@ -111,7 +112,7 @@ def test_unable_to_complete_stops_the_prompt(esex_card):
 )
 def test_an_order_that_is_open_is_not_suggested_again(esex_card, fields, suggested):
     chart = copd_patient(200, 30)
-    chart.add("ServiceRequest", **{"code": snomed("15081005")} | fields)
+    chart.add("ServiceRequest", **{"code": REHAB} | fields)
     assert ("pulmonary_rehab" in orders(esex_card(chart))) == suggested
 
 

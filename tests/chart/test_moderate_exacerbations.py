@@ -4,16 +4,12 @@ import pytest
 
 from cds.chart.pool import Gap
 from cds.chart.referred import absent_medications
-from cds.demo.builder import COPD, COPD_EXACERBATION, PREDNISONE, coded, reference, snomed
+from cds.demo.builder import COPD, COPD_EXACERBATION, PREDNISONE, coded, reference, rxnorm, snomed
 from cds.scoring import at_least
 from tests.support.charts import AT, AT_TEXT, copd_patient, default_site, evidence_of, value_of
+from tests.support.codes import HYPERTENSION, PNEUMONIA
 
-RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
-AMOXICILLIN, TOPICAL, HYPERTENSION = (
-    coded(RXNORM, "308191"),
-    coded(RXNORM, "106258"),
-    snomed("59621000"),
-)
+AMOXICILLIN, TOPICAL = rxnorm("308191"), rxnorm("106258")
 NONE_OR_ONE = {"min": 0, "max": 1}
 
 
@@ -29,7 +25,7 @@ def count(chart, site=None):
         (PREDNISONE, None, {}, NONE_OR_ONE),
         (PREDNISONE, COPD, {}, NONE_OR_ONE),
         (PREDNISONE, {"text": "flare"}, {}, NONE_OR_ONE),
-        (AMOXICILLIN, snomed("233604007"), {}, NONE_OR_ONE),
+        (AMOXICILLIN, PNEUMONIA, {}, NONE_OR_ONE),
         (PREDNISONE, HYPERTENSION, {}, 0),
         (TOPICAL, None, {}, 0),
         (TOPICAL, COPD, {}, 0),

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given
 from msgspec.structs import replace
 
-from cds.demo.builder import COPD_EXACERBATION, WALK, reference, snomed
-from tests.chart.test_invariance import charts
+from cds.demo.builder import COPD_EXACERBATION, WALK, reference
 from tests.support.charts import copd_patient, evidence_of, result_of, value_of
-
-HYPERTENSION = snomed("59621000")
+from tests.support.codes import HYPERTENSION
+from tests.support.strategies import charts
 
 
 def every_fact(chart, explained):

@@ -26,6 +26,7 @@ from tests.support.charts import (
     value_of,
     wheezy_child,
 )
+from tests.support.codes import icd
 
 COUGH = snomed("49727002")
 
@@ -53,7 +54,7 @@ def verified(status):
         ({"category": [coded("urn:example", "reason-for-visit")]}, False),
         ({"category": [snomed("57177007")]}, False),
         ({"code": coded("http://hl7.org/fhir/sid/icd-10", "J44.89")}, True),
-        ({"code": coded("http://hl7.org/fhir/sid/icd-10-cm", "J44.81")}, False),
+        ({"code": icd("J44.81")}, False),
         ({"code": {"text": "COPD"}}, False),
         *(
             (verified(s), False)
@@ -215,7 +216,7 @@ def test_for_a_lifetime_fact_an_old_yes_wins_and_a_symptom_expires():
         ("MTH", ASTHMA, True, True),
         ("NMTH", snomed("10509002"), None, True),  # bronchitis
         ("SIS", snomed("300910009"), True, None),  # pollen allergy
-        ("FTH", coded("http://hl7.org/fhir/sid/icd-10-cm", "J30.5"), None, None),  # due to food
+        ("FTH", icd("J30.5"), None, None),  # due to food
         ("ADOPTM", ASTHMA, None, None),
         ("MGRMTH", ASTHMA, None, None),
         ("MTH", COPD, None, None),

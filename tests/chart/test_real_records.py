@@ -1,16 +1,21 @@
 """What is not understood is never read as a confident no."""
 
-import itertools
 import json
-import random
-from math import inf
 
 import pytest
 
 from cds.chart.datatypes import Coding
-from cds.chart.times import DAY, Moment
-from cds.demo import builder as b
-from cds.history.episodes import Event, count_episodes
+from cds.demo.builder import (
+    ASTHMA,
+    COPD,
+    COPD_EXACERBATION,
+    WALK,
+    coded,
+    loinc,
+    quantity,
+    reference,
+    snomed,
+)
 from tests.support.charts import (
     AT_TEXT,
     assessed,
@@ -22,11 +27,11 @@ from tests.support.charts import (
     value_of,
     wheezy_child,
 )
+from tests.support.codes import EX_SMOKER, HYPERTENSION, SMOKER
 
 ICD_10, ICD_10_CM, ICD_9 = (f"http://hl7.org/fhir/sid/icd-{v}" for v in ("10", "10-cm", "9-cm"))
 SNOMED, HL7 = "http://snomed.info/sct", "http://terminology.hl7.org/CodeSystem/"
-PANEL, FEV1_PERCENT = b.loinc("81459-0"), b.loinc("20152-5")
-DAILY, FORMER = b.snomed("449868002"), b.snomed("8517006")
+PANEL, FEV1_PERCENT = loinc("81459-0"), loinc("20152-5")
 POSSIBLY = {"min": 0, "max": 1}
 
 
@@ -60,7 +65,7 @@ def fact(chart, name):
 )
 def test_only_a_recognisable_other_illness_rules_a_stay_out(system, code, admissions):
     chart = copd_patient()
-    chart.stay(200, b.coded(system, code))
+    chart.stay(200, coded(system, code))
     assert value_of(chart, "esex", "copd_admissions") == admissions
 
 
@@ -83,9 +88,9 @@ def test_a_merged_record_adds_its_stays(stated_by):
     old.stay(250)
     chart.stay(130)
     if stated_by == "new":
-        chart.patient["link"] = [{"type": "replaces", "other": b.reference(old.patient)}]
+        chart.patient["link"] = [{"type": "replaces", "other": reference(old.patient)}]
     else:
-        old.patient["link"] = [{"type": "replaced-by", "other": b.reference(chart.patient)}]
+        old.patient["link"] = [{"type": "replaced-by", "other": reference(chart.patient)}]
     chart.resources += old.resources
     assert value_of(chart, "esex", "copd_admissions") == 2
 
@@ -105,7 +110,7 @@ def test_a_result_in_a_report_or_panel_is_the_newest(kind, lists, contained):
     chart = copd_patient()
     chart.observe(FEV1_PERCENT, 72, "%", days=600)
     result = chart.observe(FEV1_PERCENT, 28, "%")
-    fields = {"effectiveDateTime": result.pop("effectiveDateTime"), lists: [b.reference(result)]}
+    fields = {"effectiveDateTime": result.pop("effectiveDateTime"), lists: [reference(result)]}
     if contained:
         chart.resources.remove(result)
         del result["subject"]
@@ -121,7 +126,7 @@ def test_a_result_in_a_report_or_panel_is_the_newest(kind, lists, contained):
     [
         (0, {"valueString": "240"}, 240),
         (0, {"valueString": "see note"}, None),
-        (0, {"dataAbsentReason": b.coded(HL7 + "data-absent-reason", "unknown")}, None),
+        (0, {"dataAbsentReason": coded(HL7 + "data-absent-reason", "unknown")}, None),
         (0, {"valueString": "0"}, 0),
         (300, {"valueString": "120"}, None),
         (300, {"valueString": "with a frame"}, 300),
@@ -129,7 +134,7 @@ def test_a_result_in_a_report_or_panel_is_the_newest(kind, lists, contained):
 )
 def test_a_number_is_weighed_against_what_stands_beside_it(number, beside, walk):
     chart = copd_patient()
-    chart.observe(b.WALK, number, "m", **beside)
+    chart.observe(WALK, number, "m", **beside)
     assert value_of(chart, "esex", "six_minute_walk") == walk
 
 
@@ -143,8 +148,8 @@ def test_a_number_is_weighed_against_what_stands_beside_it(number, beside, walk)
 )
 def test_a_cell_count_is_read_in_any_spelling(value, unit):
     chart = copd_patient()
-    chart.arrive(b.COPD_EXACERBATION, "IMP")
-    chart.measure(b.loinc("711-2"), value, unit, 60)
+    chart.arrive(COPD_EXACERBATION, "IMP")
+    chart.measure(loinc("711-2"), value, unit, 60)
     assert value_of(chart, "decaf", "eosinophil_count") == 0.2
 
 
@@ -154,7 +159,7 @@ def test_a_cell_count_is_read_in_any_spelling(value, unit):
 )
 def test_only_the_oxygen_of_air_documents_room_air(percent, value, assumed):
     chart = asthma_attack()
-    inspired = {"code": b.loinc("3150-0"), "valueQuantity": b.quantity(percent, "%")}
+    inspired = {"code": loinc("3150-0"), "valueQuantity": quantity(percent, "%")}
     chart.spo2(96, component=[inspired])
     found = fact(chart, "room_air_spo2")
     assert (found.value, found.assumed) == (value, assumed)
@@ -163,24 +168,24 @@ def test_only_the_oxygen_of_air_documents_room_air(percent, value, assumed):
 @pytest.mark.parametrize(
     ("status", "code", "smokes"),
     [
-        (DAILY, "Z87.891", False),
-        (FORMER, "F17.210", True),
-        (FORMER, "Z72.0", None),
-        (DAILY, "Z72.0", True),
+        (SMOKER, "Z87.891", False),
+        (EX_SMOKER, "F17.210", True),
+        (EX_SMOKER, "Z72.0", None),
+        (SMOKER, "Z72.0", True),
     ],
 )
 def test_a_later_diagnosis_outweighs_a_smoking_status(status, code, smokes):
     chart = copd_patient()
     chart.smoking(status, days=2500)
-    chart.condition(b.coded(ICD_10_CM, code), days=30)
+    chart.condition(coded(ICD_10_CM, code), days=30)
     assert value_of(chart, "dose", "current_smoker") is smokes
 
 
 @pytest.mark.parametrize("end", ["2025-03-07", "2999-01-01", None])
 def test_a_state_is_dated_by_when_it_last_held(end):
     chart = copd_patient()
-    chart.smoking(FORMER, days=2000)
-    lasting = chart.smoking(DAILY, days=3)
+    chart.smoking(EX_SMOKER, days=2000)
+    lasting = chart.smoking(SMOKER, days=3)
     lasting["issued"] = lasting.pop("effectiveDateTime")
     lasting["effectivePeriod"] = {"start": "1975-01-01"} | ({"end": end} if end else {})
     assert value_of(chart, "dose", "current_smoker") is True
@@ -189,16 +194,16 @@ def test_a_state_is_dated_by_when_it_last_held(end):
 @pytest.mark.parametrize(
     ("fields", "current"),
     [
-        ({"clinicalStatus": b.snomed("413322009")}, None),
-        ({"clinicalStatus": b.snomed("73425007")}, None),
+        ({"clinicalStatus": snomed("413322009")}, None),
+        ({"clinicalStatus": snomed("73425007")}, None),
         ({"clinicalStatus": {"text": "Resolved"}}, None),
-        ({"clinicalStatus": b.coded(HL7 + "condition-clinical", "INACTIVE")}, None),
-        ({"verificationStatus": b.snomed("410516002")}, None),
-        ({"clinicalStatus": b.snomed("55561003")}, True),
+        ({"clinicalStatus": coded(HL7 + "condition-clinical", "INACTIVE")}, None),
+        ({"verificationStatus": snomed("410516002")}, None),
+        ({"clinicalStatus": snomed("55561003")}, True),
         ({"onsetDateTime": "2025-01-02", "abatementDateTime": "2025-01-02"}, True),
         (
             {
-                "category": [b.coded(HL7 + "condition-category", "encounter-diagnosis")],
+                "category": [coded(HL7 + "condition-category", "encounter-diagnosis")],
                 "abatementDateTime": "2025-01-02",
             },
             True,
@@ -207,7 +212,7 @@ def test_a_state_is_dated_by_when_it_last_held(end):
 )
 def test_whether_a_diagnosis_is_current(fields, current):
     chart = person()
-    chart.condition(b.COPD, **fields)
+    chart.condition(COPD, **fields)
     assert fact(chart, "copd").value is current
 
 
@@ -223,7 +228,7 @@ def test_whether_a_diagnosis_is_current(fields, current):
 )
 def test_an_exacerbation_is_not_dated_by_its_late_entry(fields, count):
     chart = copd_patient()
-    old = chart.condition(b.COPD_EXACERBATION, 100, "resolved", **fields)
+    old = chart.condition(COPD_EXACERBATION, 100, "resolved", **fields)
     old["recordedDate"] = old.pop("onsetDateTime")
     assert value_of(chart, "gold", "copd_moderate_exacerbations") == count
 
@@ -239,8 +244,8 @@ def test_an_exacerbation_is_not_dated_by_its_late_entry(fields, count):
 def test_a_relatives_condition_counts_only_if_its_modifiers_affirm_it(name, code, value):
     chart = wheezy_child()
     url = f"https://fhir-ehr.cerner.com/r4/StructureDefinition/{name}"
-    (condition,) = chart.relative("MTH", b.ASTHMA)["condition"]
-    condition["modifierExtension"] = [{"url": url, "valueCodeableConcept": b.snomed(code)}]
+    (condition,) = chart.relative("MTH", ASTHMA)["condition"]
+    condition["modifierExtension"] = [{"url": url, "valueCodeableConcept": snomed(code)}]
     assert value_of(chart, "api", "parental_asthma") is value
 
 
@@ -272,37 +277,18 @@ def test_an_impossible_date_is_not_a_death(death, died):
 )
 def test_a_bare_date_is_its_own_day_when_the_clocks_change(site_with, bare, timed, walk):
     chart = copd_patient()
-    chart.observe(b.WALK, 200, "m", effectiveDateTime=bare)
-    chart.observe(b.WALK, 450, "m", effectiveDateTime=timed)
+    chart.observe(WALK, 200, "m", effectiveDateTime=bare)
+    chart.observe(WALK, 450, "m", effectiveDateTime=timed)
     site = site_with(time_zone="America/Chicago")
     assert value_of(chart, "esex", "six_minute_walk", site) == walk
-
-
-def test_the_range_of_episodes_is_that_of_every_choice_of_the_doubtful_ones():
-    def episodes(chosen):
-        count, ended = 0, -inf
-        for each in chosen:
-            count, ended = count + (each.start.latest - ended >= 30 * DAY), max(ended, each.until)
-        return count
-
-    rng = random.Random(0)
-    for _ in range(200):
-        starts = sorted(rng.uniform(0, 200) * DAY for _ in range(7))
-        events = [
-            Event(Moment(each, each, ""), each + rng.uniform(0, 40) * DAY, rng.random() < 0.3)
-            for each in starts
-        ]
-        choices = itertools.product(*([e] if e.certain else [e, None] for e in events))
-        counts = [episodes(filter(None, each)) for each in choices]
-        assert count_episodes(events, 0, 30 * DAY) == (min(counts), max(counts))
 
 
 @pytest.mark.parametrize(
     ("code", "days", "cause"),
     [
-        (b.COPD, -400, "--at"),
-        (b.snomed("38341003"), 400, "no asthma, COPD or wheeze"),
-        (b.coded("urn:oid:1.2.3", "7"), 400, "overlay"),
+        (COPD, -400, "--at"),
+        (HYPERTENSION, 400, "no asthma, COPD or wheeze"),
+        (coded("urn:oid:1.2.3", "7"), 400, "overlay"),
     ],
 )
 def test_coverage_says_why_nothing_applies(cds, write, code, days, cause):

@@ -13,7 +13,6 @@ from cds.demo.builder import (
     PREDNISONE,
     SIT_TO_STAND,
     WALK,
-    coded,
     loinc,
     quantity,
     reference,
@@ -32,6 +31,7 @@ from tests.support.charts import (
     set_aside,
     value_of,
 )
+from tests.support.codes import EX_SMOKER, SMOKER, icd
 
 CAT, PERCENT_PREDICTED = snomed("446660005"), snomed("447254005")
 
@@ -83,7 +83,7 @@ def test_a_visit_long_after_its_diagnosis_began_is_an_episode(onset, count):
 
 def test_a_course_for_a_chest_infection_may_have_been_for_an_exacerbation():
     chart = measured()
-    chart.prescribe(PREDNISONE, 50, coded("http://hl7.org/fhir/sid/icd-10-cm", "J22"))
+    chart.prescribe(PREDNISONE, 50, icd("J22"))
     assert value_of(chart, "gold", "copd_moderate_exacerbations") == {"min": 0, "max": 1}
 
 
@@ -186,8 +186,8 @@ def test_a_low_coma_score_is_an_alarm_even_in_a_search_that_was_cut_short():
 @pytest.mark.parametrize(("days", "newer"), [(10, True), (320, False)])
 def test_the_newer_of_an_observation_and_a_condition_stands(days, newer):
     chart = measured()
-    chart.smoking(snomed("8517006"), days=300)
-    chart.condition(snomed("449868002"), days)
+    chart.smoking(EX_SMOKER, days=300)
+    chart.condition(SMOKER, days)
     chart.condition(snomed("391125004"), days)
     assert value_of(chart, "dose", "current_smoker") is newer
     assert value_of(chart, "dose", "mmrc") == (3 if newer else 1)
@@ -223,7 +223,7 @@ def test_a_malformed_birth_date_is_given_as_the_reason():
 def test_packs_a_day_do_not_hide_the_smoking_status_that_holds_them():
     chart = copd_patient()
     packs = {"code": snomed("266918002"), "valueQuantity": quantity(0.3, "Packs/Day")}
-    chart.smoking(snomed("449868002"))["component"] = [packs]
+    chart.smoking(SMOKER)["component"] = [packs]
     assert value_of(chart, "dose", "current_smoker") is True
 
 

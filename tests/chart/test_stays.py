@@ -3,16 +3,17 @@
 from itertools import product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cds.chart.times import DAY, Moment
 from cds.demo.builder import COPD, COPD_EXACERBATION, coded, reference, snomed
 from cds.history.episodes import Event, count_episodes
 from tests.support.charts import assessed, copd_patient, value_of
+from tests.support.codes import icd
 
 APPENDICITIS = snomed("74400008")
-LOCAL = coded("urn:oid:1.2.3", "77")
+LOCAL_CODE = coded("urn:oid:1.2.3", "77")
 LOCAL_CLASS = {"class": {"system": "urn:oid:1.2.3", "code": "6"}}
 MAYBE_ONE = {"min": 0, "max": 1}
 
@@ -40,11 +41,11 @@ def test_no_stay_is_zero_and_marked_as_assumed():
         ("AMB", COPD, 3, 0),
         ("IMP", COPD, 3, MAYBE_ONE),
         ("IMP", None, 3, MAYBE_ONE),
-        ("IMP", LOCAL, 3, MAYBE_ONE),
+        ("IMP", LOCAL_CODE, 3, MAYBE_ONE),
         ("IMP", {"text": "flare"}, 3, MAYBE_ONE),
         ("IMP", snomed("267036007"), 3, MAYBE_ONE),  # breathlessness is not yet a diagnosis
         ("IMP", APPENDICITIS, 3, 0),
-        ("IMP", coded("http://hl7.org/fhir/sid/icd-10-cm", "J441"), 3, 1),
+        ("IMP", icd("J441"), 3, 1),
         ("IMP", coded("urn:oid:2.16.840.1.113883.6.103", "49121"), 3, 1),
         ("unmapped", COPD_EXACERBATION, 3, MAYBE_ONE),
         ("unmapped", None, 3, MAYBE_ONE),
@@ -204,7 +205,12 @@ def test_an_answer_from_months_ago_does_not_make_up_for_an_unreadable_encounter(
     assert admissions(chart) == {"min": 1}
 
 
-@given(st.lists(st.tuples(st.integers(-60, 200), st.integers(0, 12), st.booleans()), max_size=7))
+def half_days(first, last):
+    return st.integers(2 * first, 2 * last).map(lambda halves: halves / 2)
+
+
+@settings(max_examples=260)
+@given(st.lists(st.tuples(half_days(-60, 200), half_days(0, 40), st.booleans()), max_size=7))
 def test_the_count_equals_brute_force_over_the_doubtful_stays(stays):
     def episodes(chosen):
         count, discharged = 0, -1000

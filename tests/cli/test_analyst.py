@@ -7,9 +7,10 @@ import yaml
 
 from cds.demo.builder import SIT_TO_STAND, TIOTROPIUM, coded, loinc
 from tests.support.charts import AT_TEXT, copd_patient, default_site, person, wheezy_child
+from tests.support.codes import LOCAL
+from tests.support.exports import esex
 from tests.support.fhir_server import outcome
 
-LOCAL = "urn:oid:1.2.3"
 AT = ("--at", AT_TEXT)
 
 
@@ -32,14 +33,10 @@ def report(cds, *words):
     return json.loads(done.stdout)
 
 
-def esex(found):
-    return next(each for each in found if each["instrument"] == "esex")
-
-
 def test_a_local_walk_code_and_inpatient_class_settle_in_three_commands(cds, write, chart):
     file = write("chart.json", chart.bundle())
     before = report(cds, file, "--overlay", "site.yaml")
-    assert esex(before["instruments"]) == {
+    assert {e["instrument"]: e for e in before["instruments"]}["esex"] == {
         "instrument": "esex",
         "applies": 1,
         "settled": 0,
@@ -47,7 +44,7 @@ def test_a_local_walk_code_and_inpatient_class_settle_in_three_commands(cds, wri
     }
     assert "valid" in cds("check", "site.yaml").stdout
     after = json.loads(cds("score", file, *AT, "--config", "site.yaml", "--json").stdout)
-    assert esex(after["assessments"])["score"] == {"min": 3, "max": 3}
+    assert esex(after)["score"] == {"min": 3, "max": 3}
     assert report(cds, file, "--config", "site.yaml")["unmapped"] == []
     assert "exists already" in cds("coverage", file, "--overlay", "site.yaml").stderr
 

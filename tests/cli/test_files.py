@@ -8,6 +8,7 @@ import pytest
 from cds.demo.builder import bundle
 from cds.demo.ehr import hook_call
 from tests.support.charts import AT_TEXT, asthma_attack, copd_patient
+from tests.support.exports import esex, ndjson
 from tests.support.fhir_server import outcome, page
 
 
@@ -26,14 +27,6 @@ def score(cds):
         return [json.loads(line) for line in done.stdout.splitlines()]
 
     return lines
-
-
-def esex(line):
-    return next(each for each in line["assessments"] if each["instrument"] == "esex")
-
-
-def ndjson(resources, ending="\n"):
-    return "".join(json.dumps(each) + ending for each in resources)
 
 
 def transaction(resources):
@@ -56,9 +49,9 @@ FORMS = {
     "bundle of bundles": lambda r: bundle([page(r[:2]), page(r[2:])], "batch-response"),
     "array": list,
     "ndjson": ndjson,
-    "ndjson with CRLF and blank lines": lambda r: "\r\n" + ndjson(r, "\r\n \r\n"),
+    "ndjson with CRLF and blank lines": lambda r: b"\r\n" + ndjson(r).replace(b"\n", b"\r\n \r\n"),
     "byte-order mark": lambda r: "\ufeff" + json.dumps(bundle(r), indent=2),
-    "gzip": lambda r: gzip.compress(ndjson(r).encode()),
+    "gzip": lambda r: gzip.compress(ndjson(r)),
     "saved hook request": saved_call,
 }
 

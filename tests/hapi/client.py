@@ -58,3 +58,7 @@ def with_questionnaire(resource):
         rules[resource["questionnaire"].removeprefix(QUESTIONNAIRE_PREFIX)], rules.values()
     )
     return resource | {"contained": [own], "questionnaire": f"#{own['id']}"}
+
+
+def wording(cards):
+    return [(card["indicator"], card["summary"], card["detail"]) for card in cards]

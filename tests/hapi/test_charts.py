@@ -8,21 +8,15 @@ import pytest
 import yaml
 
 from cds.cards import compose_cards
-from cds.demo.builder import COPD, reference
+from cds.demo.builder import COPD, PREDNISONE, reference
 from cds.demo.ehr import hook_call
 from cds.demo.patients import demo_patients
-from tests.population.exports import rows, run
+from tests.hapi.client import wording
 from tests.support.charts import AT, AT_TEXT, copd_patient, result_of
+from tests.support.exports import rows, run
 from tests.support.service import call_for
 
 CHARTS = {chart.patient["id"]: chart for _, chart in demo_patients(AT)}
-PREDNISONE = {
-    "coding": [{"system": "http://www.nlm.nih.gov/research/umls/rxnorm", "code": "312615"}]
-}
-
-
-def wording(cards):
-    return [(card["indicator"], card["summary"], card["detail"]) for card in cards]
 
 
 def from_file(chart):

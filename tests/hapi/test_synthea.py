@@ -19,7 +19,7 @@ from cds.chart.files.grouping import group_by_patient
 from cds.demo.ehr import hook_call
 from cds.population.faults import EXPORT_TYPES
 from cds.population.risk_assessments import risk_assessments
-from tests.hapi.test_charts import wording
+from tests.hapi.client import wording
 from tests.support.charts import default_site
 
 DEFAULT = Path(__file__).parents[3] / "shared/corpus/synthea"

@@ -14,8 +14,8 @@ from cds.scoring import Choice, Number
 from cds.scoring.facts import DONT_KNOW
 from cds.service.hooks.wire import CardWriter
 from tests.hapi.client import with_questionnaire
-from tests.population.exports import run, write_export
 from tests.support.charts import AT, copd_patient, default_site
+from tests.support.exports import run, write_export
 from tests.support.service import PATH, assessment_in, call_for
 from tests.support.smart import SmartEhr
 

@@ -4,14 +4,8 @@ from math import exp, log
 
 import pytest
 
-from cds.registry import find_instrument
+from tests.support.calculators import calc
 from tests.support.charts import span
-
-
-def calc(name, **typed):
-    instrument = find_instrument(name)
-    facts = instrument.parse({key: str(value) for key, value in typed.items()})
-    return instrument.calculate(facts).to_json()
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,10 @@ from pathlib import Path
 import pytest
 
 from cds.instruments import gli
-from cds.registry import all_instruments, find_instrument
+from cds.registry import all_instruments
+from tests.support.calculators import calc
 
 VECTORS = json.loads((Path(__file__).parent.parent / "data/guideline_vectors.json").read_text())
-
-
-def calc(name, **typed):
-    instrument = find_instrument(name)
-    return instrument.calculate(instrument.parse({k: str(v) for k, v in typed.items()})).to_json()
 
 
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda each: each["instrument"])

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from distributed import Client
 
-from tests.population.exports import many_charts, write_export
 from tests.support.charts import AT_TEXT
+from tests.support.exports import many_charts, write_export
 from tests.support.processes import CDS, free_port, wait_until
 
 OUTPUTS = ("assessments.ndjson", "worklist.csv", "summary.html")

@@ -1,14 +1,12 @@
 import pytest
 
-from cds.demo.builder import COPD_EXACERBATION, coded
+from cds.demo.builder import COPD_EXACERBATION, rxnorm
 from tests.support.charts import copd_patient, value_of
-
-RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
 
 
 def count_after(code, reason=COPD_EXACERBATION):
     chart = copd_patient()
-    chart.prescribe(coded(RXNORM, code), 100, reason)
+    chart.prescribe(rxnorm(code), 100, reason)
     return value_of(chart, "gold", "copd_moderate_exacerbations")
 
 

@@ -6,8 +6,7 @@ from cds.demo.builder import COPD_EXACERBATION, SIT_TO_STAND, WALK, coded
 from cds.errors import InputError
 from cds.site import load_site
 from tests.support.charts import assessed, copd_patient, person, result_of, value_of
-
-LOCAL = "urn:oid:1.2.3"
+from tests.support.codes import LOCAL
 
 
 def adding(concept, code, system=LOCAL):

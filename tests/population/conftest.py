@@ -3,7 +3,7 @@ import tempfile
 import pytest
 
 from cds.population import spill
-from tests.population.exports import load_default_site_once
+from tests.support.exports import load_default_site_once
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from cds.population import faults, pieces
-from tests.population.exports import (
+from tests.support.charts import copd_patient
+from tests.support.exports import (
     admitted_twice,
     append,
     by_type,
@@ -17,7 +18,6 @@ from tests.population.exports import (
     run,
     write_export,
 )
-from tests.support.charts import copd_patient
 from tests.support.fhir_server import outcome
 
 STAY = b'{"resourceType":"Encounter","id":"x","subject":{"reference":"Patient/a"},"class":{"co'

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from cds.fhir.bulk import transport
-from tests.population.exports import by_type, many_charts, ndjson, rows, run, write_export
+from tests.support.exports import by_type, many_charts, ndjson, rows, run, write_export
 from tests.support.fhir_server import MockFhir, outcome
 
 CHARTS = many_charts(10)
@@ -31,11 +31,9 @@ def expected(cds):
 
 
 @pytest.fixture
-def elsewhere():
-    storage = MockFhir()
-    serve_files(storage)
-    yield storage
-    storage.close()
+def elsewhere(elsewhere):
+    serve_files(elsewhere)
+    return elsewhere
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
 """The worklist's columns for finding and calling a patient."""
 
-from cds.demo.builder import COPD_EXACERBATION, snomed
-from tests.population.test_outputs import worklist
+from cds.demo.builder import COPD_EXACERBATION
 from tests.support.charts import copd_patient
+from tests.support.codes import HIP_FRACTURE
+from tests.support.exports import worklist
 
 COLUMNS = ("record_number", "phone", "clinician", "last_visit", "last_attack", "run_date")
 
@@ -25,7 +26,7 @@ def test_a_row_says_whom_to_call_and_when_they_were_last_seen(cds):
     }
     chart.resources.append({"resourceType": "Practitioner", "id": "7", "name": [{"family": "Gp"}]})
     chart.stay(100, nights=5)  # it is 2025-03-10
-    chart.stay(40, snomed("5913000"))  # for a broken hip
+    chart.stay(40, HIP_FRACTURE)
     chart.encounter("AMB", None, 9, 0.01)
     chart.encounter("AMB", COPD_EXACERBATION, 2, 0.01, status="entered-in-error")
     chart.encounter("AMB", COPD_EXACERBATION, -3, 0.01)

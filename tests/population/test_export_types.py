@@ -11,10 +11,12 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from cds.chart.resource_types import CHART_TYPES
+from cds.demo.builder import PREDNISONE
 from cds.fhir.bulk import transport
 from cds.population import download, faults
 from cds.population.faults import EXPORT_TYPES
-from tests.population.exports import (
+from tests.support.charts import copd_patient
+from tests.support.exports import (
     admitted_twice,
     append,
     by_type,
@@ -24,12 +26,8 @@ from tests.population.exports import (
     run,
     write_export,
 )
-from tests.support.charts import copd_patient
 from tests.support.fhir_server import outcome
 
-PREDNISONE = {
-    "coding": [{"system": "http://www.nlm.nih.gov/research/umls/rxnorm", "code": "312615"}]
-}
 KICK_OFF = "Patient/$export"
 
 

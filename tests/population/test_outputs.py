@@ -11,16 +11,17 @@ from pathlib import Path
 import pytest
 
 from cds.population import progress
-from tests.population.exports import (
+from tests.support.charts import AT_TEXT, asthma_attack, copd_patient, person
+from tests.support.exports import (
     admitted_twice,
     append,
     many_charts,
     ndjson,
     resources_of,
     run,
+    worklist,
     write_export,
 )
-from tests.support.charts import AT_TEXT, asthma_attack, copd_patient, person
 from tests.support.processes import CDS, wait_until
 
 
@@ -31,10 +32,6 @@ def only_esex(write):
 
     others = [name for name in all_instruments() if name != "esex"]
     return "--config", write("site.yaml", {"disabled_instruments": others})
-
-
-def worklist(cds, charts, *words):
-    return list(csv.DictReader(io.StringIO(run(cds, write_export(charts), *words, out="w.csv")[0])))
 
 
 def test_the_worklist_has_the_highest_risk_first_with_an_action_and_a_question(cds, only_esex):

@@ -12,7 +12,8 @@ from cds.chart.resource_types import CHART_TYPES
 from cds.demo.builder import bundle
 from cds.population import pieces, sorted_rows, spill
 from cds.population.pipeline import Run, export_files, score_export
-from tests.population.exports import (
+from tests.support.charts import default_site
+from tests.support.exports import (
     admitted_twice,
     append,
     esex,
@@ -24,7 +25,6 @@ from tests.population.exports import (
     scored_alone,
     write_export,
 )
-from tests.support.charts import default_site
 
 MRN = {"system": "urn:mrn", "value": "A 1"}
 

@@ -13,7 +13,7 @@ from cds.demo.builder import HEART_RATE, snomed
 from cds.demo.patients import demo_patients
 from cds.form.snapshot import read_snapshot
 from cds.form.worksheet import Worksheet
-from tests.support.bedside import asthmatic, read, with_copd
+from tests.support.bedside import read, with_asthma, with_copd
 from tests.support.charts import AT, default_site
 from tests.support.fhir_server import outcome, page
 from tests.support.forms import open_form, save, text_of
@@ -69,7 +69,7 @@ def test_the_released_prefetch_gives_the_same_cards_as_todays(start, fhir):
 
 def behind_old_vital_signs(fhir, days):
     """The server honours dates, ignores the sort, and fails on any third page."""
-    chart = asthmatic()
+    chart = with_asthma()
     for _ in range(300):
         chart.observe(HEART_RATE, 70, "/min", days)
     read(chart, spo2=86)
@@ -112,7 +112,7 @@ def test_a_server_that_refuses_to_sort_is_asked_again_without(start, fhir):
 
 @pytest.mark.parametrize(("sorted_by_server", "indicator"), [(True, "info"), (False, "warning")])
 def test_a_first_page_serves_only_if_it_is_known_to_cover_a_day(start, sorted_by_server, indicator):
-    service, chart = start(), read(read(asthmatic(age=61), spo2=97), 3000, spo2=96)
+    service, chart = start(), read(read(with_asthma(age=61), spo2=97), 3000, spo2=96)
     vitals = page(chart.resources[-2:], "https://ehr.example.org/next")
     used = "&_sort=-date" if sorted_by_server else ""
     vitals["link"].append({"relation": "self", "url": f"Observation?patient=p1{used}"})
@@ -145,7 +145,7 @@ def test_the_patients_location_is_fetched_to_tell_intensive_care(start, fhir):
     ],
 )
 def test_a_reading_ahead_of_our_clock_is_not_lost(start, minutes_ahead, expected):
-    chart = asthmatic(setting=None)
+    chart = with_asthma(setting=None)
     chart.at = datetime.now(UTC)
     cards = start(at=None).cards(read(chart, -minutes_ahead, spo2=82))
     assert findings(cards) == expected
@@ -153,7 +153,7 @@ def test_a_reading_ahead_of_our_clock_is_not_lost(start, minutes_ahead, expected
 
 
 def test_a_later_normal_reading_is_mentioned_and_a_chosen_time_sees_none(start):
-    chart = asthmatic()
+    chart = with_asthma()
     assert start().cards(read(chart, -1, spo2=82))[0]["indicator"] == "info"
     chart.at = datetime.now(UTC)
     read(read(chart, 10, spo2=85), -120, spo2=97)
@@ -162,7 +162,7 @@ def test_a_later_normal_reading_is_mentioned_and_a_chosen_time_sees_none(start):
 
 
 def test_the_result_page_opens_with_a_critical_finding_and_draws_no_low_risk(start):
-    service, chart = start(), read(asthmatic(), 60, spo2=96, flow=320)
+    service, chart = start(), read(with_asthma(), 60, spo2=96, flow=320)
     form = open_form(service, chart)
     result = save(service, form, ever_admitted_for_asthma="no", spo2_now="85")
     text = text_of(result)
@@ -172,7 +172,7 @@ def test_the_result_page_opens_with_a_critical_finding_and_draws_no_low_risk(sta
 
 
 def test_a_question_that_could_reveal_danger_is_never_one_to_skip(start):
-    service, chart = start(), read(asthmatic(age=8), spo2=97)
+    service, chart = start(), read(with_asthma(age=8), spo2=97)
     form = open_form(service, chart)
     typed = {"suprasternal_retraction": "yes", "scalene_contraction": "yes"}
     typed |= {"wheeze_on_exam": "audible-or-silent", "air_entry": "reduced-apex-and-base"}
@@ -182,7 +182,7 @@ def test_a_question_that_could_reveal_danger_is_never_one_to_skip(start):
 
 
 def test_an_acute_card_with_no_score_links_to_a_form_that_takes_a_new_reading(start):
-    service, chart = start(), read(asthmatic(age=61), 30, spo2=85)
+    service, chart = start(), read(with_asthma(age=61), 30, spo2=85)
     form = open_form(service, chart)
     assert re.findall(r'id="q-(\w+)"', service.http.get(form).text)[0] == "spo2_now"
     assert "SpO2 was 85%, now 96%" in text_of(save(service, form, spo2_now="96"))

@@ -16,7 +16,7 @@ from cds.fhir import client
 from cds.fhir.addresses import BaseUrl
 from cds.service.hooks import fhir_access
 from tests.support.charts import AT, asthma_attack, copd_patient
-from tests.support.fhir_server import MockFhir, outcome, page
+from tests.support.fhir_server import outcome, page
 from tests.support.processes import wait_until
 from tests.support.service import FHIR_TOKEN, assessment_in, call_for
 
@@ -39,13 +39,6 @@ def admissions(start, fhir, chart):
         return assessment_in(cards, "esex")["inputs"].get("copd_admissions", {}).get("value")
 
     return count
-
-
-@pytest.fixture
-def elsewhere():
-    server = MockFhir()
-    yield server
-    server.close()
 
 
 def test_fetching_gives_the_same_cards_as_prefetch(start, fhir):

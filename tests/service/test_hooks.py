@@ -14,11 +14,6 @@ from tests.support.service import PATH, assessment_in, call_for
 HOOKS = ("patient-view", "encounter-start", "encounter-discharge")
 
 
-@pytest.fixture
-def service(start):
-    return start()
-
-
 def test_discovery_lists_a_service_for_each_hook(service):
     services = service.http.get("/cds-services").json["services"]
     assert {s["id"]: s["hook"] for s in services} == {

@@ -4,9 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from cds.cards import compose_cards
-from cds.scoring import Advice, Rule, Topic, Urgency
+from cds.scoring import Urgency
 from cds.service.hooks.overrides import hides, state_of
 from tests.support.charts import copd_patient, default_site, evidence_of
+from tests.support.rules import Says
 
 # As release 0.1.0 stored them, for these patients.
 BANDS = (
@@ -15,17 +16,6 @@ BANDS = (
 )
 STABLE = BANDS + "esex=middle;gold=no-obstruction,group-a,group-b;"
 DISCHARGED = BANDS + "gold=no-obstruction,group-e;recent admission for an exacerbation (2025-02-23)"
-
-
-class Says(Rule):
-    topic = Topic.STABLE_COPD
-
-    def __init__(self, finding, urgency=Urgency.ACT):
-        self.id = self.name = finding
-        self.urgency = urgency
-
-    def advise(self, facts):
-        return Advice(rule=self, urgency=self.urgency, finding=self.id, action="Act")
 
 
 def card_with(*rules, discharged=False):

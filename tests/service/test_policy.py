@@ -7,10 +7,11 @@ import pytest
 
 from cds.demo.builder import PROPRANOLOL
 from cds.store import StoreError
-from tests.service.test_upkeep import answer_walk, printed
-from tests.support.bedside import asthmatic, read, with_copd
+from tests.support.bedside import read, with_asthma, with_copd
 from tests.support.charts import AT_TEXT, asthma_attack, cards_of, copd_patient, person
+from tests.support.exports import esex
 from tests.support.service import assessment_in, signing
+from tests.support.store import answer_walk, printed
 
 HIGH = {"esex": {"advice": {"high": "Book the airway clinic"}}}
 
@@ -29,8 +30,8 @@ def test_a_pilot_counts_what_would_have_fired_and_sends_nothing(start, cds):
     for patient, user in ("aa", "ab", "ba", "bb", "ca"):
         assert service.cards(high_risk(patient), user=f"Practitioner/{user}") == []
     (report,) = printed(cds, service, "feedback")
-    esex = next(each for each in report["rules"] if each["rule"] == "esex")
-    assert [esex[each] for each in ("shown", "silent", "patients", "users")] == [0, 5, 3, 2]
+    counts = next(each for each in report["rules"] if each["rule"] == "esex")
+    assert [counts[each] for each in ("shown", "silent", "patients", "users")] == [0, 5, 3, 2]
     assert service.cards(asthma_attack(spo2=85)) == []
     record = next(e for e in printed(cds, service, "audit") if e["card"]["indicator"] == "critical")
     assert (record["fate"], "SpO2 85" in record["card"]["summary"]) == ("silent", True)
@@ -132,12 +133,12 @@ def test_no_policy_but_silence_holds_back_a_critical_card(start):
         True,
     )
 
-    (card,) = service.answer(signing(asthmatic(setting=None), PROPRANOLOL))
+    (card,) = service.answer(signing(with_asthma(setting=None), PROPRANOLOL))
     assert (card["indicator"], "Choose another drug" in card["summary"]) == ("critical", True)
 
 
 def test_a_rule_that_is_turned_off_says_nothing_short_of_critical(site_with):
-    chart = asthmatic(setting=None)
+    chart = with_asthma(setting=None)
     chart.takes(PROPRANOLOL)
 
     def rules(site=None):
@@ -234,8 +235,8 @@ def test_answers_from_two_servers_are_used_only_once_one_is_chosen(start, cds, w
     def walk(*words):
         file = write("p1.json", chart.bundle())
         done = cds("score", file, "--at", AT_TEXT, "--json", "--config", service.config, *words)
-        esex = next(e for e in json.loads(done.stdout)["assessments"] if e["instrument"] == "esex")
-        return esex["inputs"].get("six_minute_walk", {}).get("value"), "left out" in done.stderr
+        inputs = esex(json.loads(done.stdout))["inputs"]
+        return inputs.get("six_minute_walk", {}).get("value"), "left out" in done.stderr
 
     assert [walk(), walk("--server", north), walk("--server", south)] == [
         *((None, True), (280, False), (410, False))

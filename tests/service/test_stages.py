@@ -7,22 +7,41 @@ import threading
 import pytest
 from msgspec.structs import replace
 
-from cds.demo import builder as b
+from cds.demo.builder import (
+    ASTHMA,
+    ASTHMA_ATTACK,
+    COPD,
+    COPD_EXACERBATION,
+    FEV1,
+    FVC,
+    HEIGHT,
+    PEAK_FLOW,
+    PREDNISONE,
+    PROPRANOLOL,
+    WEIGHT,
+    WHEEZE,
+    direct,
+    loinc,
+    reference,
+    rxnorm,
+)
 from cds.demo.ehr import prefetch
 from cds.fhir import fetch
 from cds.fhir.addresses import BaseUrl
 from cds.fhir.client import FhirServer
 from cds.fhir.screening import Screening
 from cds.mapping.cues import Cues
-from cds.scoring import Advice, Needs, Rule, Topic, Urgency
+from cds.scoring import Needs
 from cds.store.answers import KeptAnswers
 from tests.support.charts import AT, asthma_attack, copd_patient, default_site, person, result_of
+from tests.support.codes import HYPERTENSION
 from tests.support.fhir_server import outcome, page
+from tests.support.rules import Says
 from tests.support.service import assessment_in, call_for, signing
 from tests.support.strict_server import StrictFhir
 
-HYPERTENSION, PANEL = b.snomed("38341003"), b.loinc("81459-0")
-AMLODIPINE = b.rxnorm("197361")
+PANEL = loinc("81459-0")
+AMLODIPINE = rxnorm("197361")
 FIRST_STAGE = ["Condition", "Encounter", "Observation", "Patient/p1", "QuestionnaireResponse"]
 
 
@@ -54,7 +73,7 @@ def asked(ehr):
 def healthy():
     chart = person("male", 41)
     chart.condition(HYPERTENSION)
-    chart.observe(b.WEIGHT, 80, "kg")
+    chart.observe(WEIGHT, 80, "kg")
     chart.prescribe(None, 20, medicationReference={"reference": "Medication/m1"})
     return chart
 
@@ -62,19 +81,19 @@ def healthy():
 def merge_with_a_record_of_copd(chart):
     old = copd_patient(patient_id=f"old-{len(chart.resources)}")
     old.stay(250)
-    link = {"type": "replaces", "other": b.reference(old.patient)}
+    link = {"type": "replaces", "other": reference(old.patient)}
     chart.patient["link"] = [link]
     chart.resources += old.resources[1:]
 
 
 def dated_by_a_report(chart, _):
-    results = [chart.observe(b.FEV1["post"], 1.4, "L"), chart.observe(b.FVC["post"], 3, "L")]
+    results = [chart.observe(FEV1["post"], 1.4, "L"), chart.observe(FVC["post"], 3, "L")]
     (when,) = {each.pop("effectiveDateTime") for each in results}
-    listed = [b.reference(each) for each in results]
+    listed = [reference(each) for each in results]
     chart.add("DiagnosticReport", status="final", code=PANEL, effectiveDateTime=when, result=listed)
 
 
-REASONS = (None, HYPERTENSION, b.WHEEZE, b.ASTHMA, b.ASTHMA_ATTACK, b.COPD, b.COPD_EXACERBATION)
+REASONS = (None, HYPERTENSION, WHEEZE, ASTHMA, ASTHMA_ATTACK, COPD, COPD_EXACERBATION)
 DAYS = (0.5, 20, 200, 900)
 PIECES = (
     lambda c, r: c.condition(
@@ -84,19 +103,19 @@ PIECES = (
     lambda c, r: c.stay(r.choice(DAYS[1:]), r.choice(REASONS)),
     lambda c, r: c.arrive(r.choice(REASONS), r.choice(("EMER", "IMP", "AMB"))),
     lambda c, r: c.spo2(r.choice((82, 90, 97)), minutes=30),
-    lambda c, r: c.measure(b.PEAK_FLOW, 200, "L/min", 40),
+    lambda c, r: c.measure(PEAK_FLOW, 200, "L/min", 40),
     lambda c, r: c.spirometry(1.5, 3, r.choice(("pre", "post", "unstated")), r.choice(DAYS)),
     lambda c, r: (c.spirometry(1.5, 3, "pre"), c.spirometry(1.9, 3.1, "post")),
-    lambda c, r: c.observe(b.HEIGHT, 150, "cm", r.choice(DAYS)),
-    lambda c, r: c.observe(b.WEIGHT, 60, "kg", r.choice(DAYS)),
-    lambda c, r: c.observe(b.direct("fev1"), 1.5, "L"),
+    lambda c, r: c.observe(HEIGHT, 150, "cm", r.choice(DAYS)),
+    lambda c, r: c.observe(WEIGHT, 60, "kg", r.choice(DAYS)),
+    lambda c, r: c.observe(direct("fev1"), 1.5, "L"),
     lambda c, r: c.observe(
-        b.direct(r.choice(("asthma", "copd"))), 0, "", valueQuantity=None, valueBoolean=True
+        direct(r.choice(("asthma", "copd"))), 0, "", valueQuantity=None, valueBoolean=True
     ),
     lambda c, r: c.answer("api", **r.choice(({"wheeze_attacks": 4}, {"copd": True}))),
     lambda c, r: c.answer("spirometry", fev1=1.5, fvc=3.0),
-    lambda c, r: c.prescribe(b.PREDNISONE, r.choice(DAYS), r.choice(REASONS)),
-    lambda c, r: c.relative("MTH", b.ASTHMA),
+    lambda c, r: c.prescribe(PREDNISONE, r.choice(DAYS), r.choice(REASONS)),
+    lambda c, r: c.relative("MTH", ASTHMA),
     dated_by_a_report,
 )
 
@@ -171,7 +190,7 @@ def test_an_airway_patient_takes_three_round_trips(service, ehr, monkeypatch):
         fetch, "wait_for", lambda runs, until: sizes.add(len(runs)) or wait_for(runs, until)
     )
     chart = healthy()
-    chart.condition(b.COPD)
+    chart.condition(COPD)
     assert fetched(service, ehr, chart)
     assert len(sizes) == 3
     assert len({each.target for each in ehr.requests}) == len(ehr.requests) == max(sizes)
@@ -210,21 +229,13 @@ def test_after_a_late_first_stage_the_last_day_does_not_wait_for_older_vital_sig
 def test_a_refused_screening_search_is_made_up_for_and_is_no_gap(service, ehr):
     chart = person()
     chart.spirometry(1.5, 3)
-    chart.observe(b.HEIGHT, 165, "cm")
+    chart.observe(HEIGHT, 165, "cm")
     ehr.on["Observation"] = lambda request: ",urn:airway" in request.target and (400, outcome(), {})
     assert content(fetched(service, ehr, chart)) == content(service.cards(chart)) != []
 
 
-class ForEveryone(Rule):
-    id = name = "everyone"
-    topic = Topic.STABLE_COPD
-
-    def advise(self, facts):
-        return Advice(rule=self, urgency=Urgency.ACT, finding="a finding", action="Act")
-
-
 def first_stage_of(*criteria):
-    rule, assessor = ForEveryone(), default_site().assessor
+    rule, assessor = Says("a finding"), default_site().assessor
     inputs = assessor.mappings.selectors.inputs
     rule.criteria = tuple(Needs(*(inputs[n] for n in names), otherwise="no") for names in criteria)
     return {e.key for e in Screening(replace(assessor, rules=[rule]), "patient-view").searches}
@@ -237,7 +248,7 @@ def test_the_first_stage_follows_from_the_cheapest_criterion():
 
 
 def test_a_rule_with_no_criteria_gets_the_whole_chart(ehr):
-    assessor = replace(default_site().assessor, rules=[ForEveryone()])
+    assessor = replace(default_site().assessor, rules=[Says("a finding")])
     stages = fetch.Stages(Screening(assessor, "patient-view"), lambda p: assessor.read("p1", p, AT))
     ehr.serve(healthy().resources)
     server, mappings = FhirServer(BaseUrl(ehr.url), None, 60), assessor.mappings
@@ -249,9 +260,9 @@ def test_a_rule_with_no_criteria_gets_the_whole_chart(ehr):
 @pytest.mark.parametrize("prefetched", [False, True])
 def test_old_weights_are_not_paged_through_and_an_old_height_still_serves(service, ehr, prefetched):
     chart = copd_patient()
-    old = [chart.observe(b.WEIGHT, 90, "kg", days=5000) for _ in range(450)]
-    chart.observe(b.HEIGHT, 200, "cm", days=5000)
-    chart.observe(b.WEIGHT, 80, "kg")
+    old = [chart.observe(WEIGHT, 90, "kg", days=5000) for _ in range(450)]
+    chart.observe(HEIGHT, 200, "cm", days=5000)
+    chart.observe(WEIGHT, 80, "kg")
     ehr.serve(chart.resources)
     call = call_for(chart, server=ehr.url)
     if prefetched:
@@ -337,7 +348,7 @@ def test_no_visit_or_diagnosis_is_read_for_a_patient_with_no_airway_disease(serv
 
 def test_a_diagnosis_inside_a_visit_is_not_ruled_out(service):
     chart = person("male", 70)
-    inside = {"resourceType": "Condition", "id": "c", "code": b.COPD_EXACERBATION}
+    inside = {"resourceType": "Condition", "id": "c", "code": COPD_EXACERBATION}
     chart.stay(20, None).update(contained=[inside], reasonReference=[{"reference": "#c"}])
     assert "recent admission for an exacerbation" in service.cards(chart)[0]["summary"]
 
@@ -360,11 +371,11 @@ def signing_by_reference(chart, ehr, drug, place):
 @pytest.mark.parametrize("place", ["contained", "beside", "prefetched", "on the server"])
 def test_signing_fetches_only_the_drafts_own_drug_unless_a_rule_checks_it(service, ehr, place):
     chart = person("female", 30)
-    chart.condition(b.ASTHMA)
+    chart.condition(ASTHMA)
     assert service.answer(signing_by_reference(chart, ehr, AMLODIPINE, place)) == []
     assert asked(ehr) == (["Medication/drafted"] if place == "on the server" else [])
     ehr.requests.clear()
-    (card,) = service.answer(signing_by_reference(chart, ehr, b.PROPRANOLOL, place))
+    (card,) = service.answer(signing_by_reference(chart, ehr, PROPRANOLOL, place))
     assert card["indicator"] == "critical"
     assert asked(ehr).count("Medication/drafted") == (place == "on the server")
 

@@ -1,6 +1,5 @@
 """Audit records, feedback and overrides. The integration tests run these on PostgreSQL too."""
 
-import json
 import time
 from datetime import timedelta
 
@@ -11,6 +10,7 @@ from cds.store import StoreError
 from tests.support.charts import AT, AT_TEXT, asthma_attack, copd_patient
 from tests.support.fhir_server import outcome
 from tests.support.service import PATH, Signer, call_for
+from tests.support.store import printed
 
 REASON = {
     "reason": {"system": "urn:airway-cds:override", "code": "not-now"},
@@ -19,18 +19,8 @@ REASON = {
 
 
 @pytest.fixture
-def service(start):
-    return start()
-
-
-@pytest.fixture
 def chart():
     return copd_patient(250, 18)
-
-
-def lines(done):
-    assert done.exit_code == 0, done.stderr
-    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def topics(cards):
@@ -40,16 +30,14 @@ def topics(cards):
 def test_audit_shows_what_a_card_said_and_why(cds, service, chart):
     (card,) = service.cards(chart, user="Practitioner/7")
     service.feedback(card, overrideReason=REASON)
-    (record,) = lines(cds("audit", card["uuid"], "--config", service.config, "--json"))
+    (record,) = printed(cds, service, "audit", card["uuid"])
     assert record["card"] == {key: value for key, value in card.items() if key != "links"}
     assert (record["user"], record["patient"]) == ("Practitioner/7", "p1")
     assert record["evaluated_at"] == AT_TEXT
     assert {"airway-cds", "mappings", "esex"} <= record["versions"].keys()
     assert record["facts"]["copd"]["source"] == ["Condition/p1-1"]
-    printed = cds("audit", card["uuid"], "--config", service.config).stdout
-    assert all(
-        text in printed for text in ("Observation/p1-2", "ESEx 2/6", "overridden", "not-now")
-    )
+    shown = cds("audit", card["uuid"], "--config", service.config).stdout
+    assert all(text in shown for text in ("Observation/p1-2", "ESEx 2/6", "overridden", "not-now"))
     assert (
         card["uuid"] in cds("audit", "--patient", "Patient/p1", "--config", service.config).stdout
     )
@@ -139,7 +127,7 @@ def test_the_report_counts_each_card_once_in_the_standards_form_or_epics(cds, se
         service.feedback(own, overrideReasons={"extension": {"com.epic.reason": "45"}})
         service.feedback(accepted, "accepted", acceptedSuggestions=[{"id": "s"}])
     service.feedback({"uuid": "never-shown"})
-    (report,) = lines(cds("feedback", "--json", "--config", service.config))
+    (report,) = printed(cds, service, "feedback")
     counts = {
         "shown": 5,
         "silent": 0,
@@ -171,14 +159,15 @@ def test_a_bad_item_is_named_and_the_good_ones_are_kept(service, chart, fault):
     assert service.cards(chart) == []
 
 
-def test_a_token_is_accepted_once_across_nodes(start, tmp_path, chart):
+def test_a_token_is_accepted_once_across_nodes_and_restarts(start, tmp_path, chart):
     ehr = Signer()
     nodes = [start(clients=[ehr.client(tmp_path)]) for _ in range(2)]
     token, call = ehr.token(), call_for(chart, nodes[0].templates)
-    assert [node.send(call, token=token).status_code for node in nodes] == [200, 401]
+    statuses = [node.send(call, token=token).status_code for node in (nodes[0], *nodes)]
+    assert statuses == [200, 401, 401]
 
 
-def test_a_form_opened_on_one_node_is_saved_on_another(start, chart):
+def test_a_form_opened_on_one_node_is_saved_on_another(start):
     first, second = start(), start()
     chart = copd_patient(stand=18)
     form = second.http.get(first.cards(chart)[0]["links"][0]["url"]).location

@@ -7,9 +7,9 @@ import pytest
 import requests
 
 from cds.fhir import authorities
-from tests.population.exports import ndjson
 from tests.support.certificates import issue
 from tests.support.charts import copd_patient
+from tests.support.exports import ndjson
 from tests.support.processes import serving
 from tests.support.service import Signer, call_for
 from tests.support.smart import SmartEhr

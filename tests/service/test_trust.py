@@ -23,16 +23,6 @@ def status(service, token):
     return service.post(PATH, call_for(copd_patient(), service.templates), token).status_code
 
 
-def test_a_token_works_once_even_across_a_restart(service, start, tmp_path):
-    token = EHR.token()
-    restarted = start(clients=[EHR.client(tmp_path)])
-    assert [status(service, token), status(service, token), status(restarted, token)] == [
-        200,
-        401,
-        401,
-    ]
-
-
 def test_a_jti_is_spent_only_for_its_own_issuer_and_only_by_a_valid_token(service):
     forged = Signer(EHR.issuer).token(jti="1")
     tokens = (forged, OTHER.token(jti="1"), EHR.token(jti="1"))

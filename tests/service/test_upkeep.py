@@ -1,6 +1,5 @@
 """Upgrading, pruning, erasing and overrides. The integration tests run these on PostgreSQL too."""
 
-import json
 import re
 import time
 from datetime import UTC, datetime
@@ -10,27 +9,13 @@ import pytest
 from cds.store import pruning
 from tests.support.charts import asthma_attack, copd_patient
 from tests.support.service import Signer, assessment_in, call_for
+from tests.support.store import answer_walk, printed
 
 SERVER = "https://ehr.example.org/fhir"
 
 
-def printed(cds, service, *words):
-    done = cds(*words, "--config", service.config, "--json")
-    assert done.exit_code == 0, done.output
-    return [json.loads(line) for line in done.stdout.splitlines()]
-
-
 def walk_in(cards):
     return assessment_in(cards, "esex")["inputs"].get("six_minute_walk", {}).get("value")
-
-
-def answer_walk(service, chart, metres, **options):
-    (card,) = service.answer(
-        call_for(chart, service.templates, options.pop("server", None)), **options
-    )
-    form = service.http.get(card["links"][0]["url"]).location
-    assert service.http.post(form, data={"six_minute_walk": metres}).status_code == 303
-    return form
 
 
 def rows(service, table):

@@ -7,13 +7,10 @@ from cds.demo.builder import (
     COPD_EXACERBATION,
     HEART_RATE,
     PEAK_FLOW,
-    coded,
     loinc,
-    snomed,
 )
 from tests.support.charts import person, result_of
 
-HIP_FRACTURE, BREATHLESS, HOME_OXYGEN = snomed("5913000"), snomed("267036007"), snomed("426990007")
 MEASURES = {
     "breaths": (loinc("9279-1"), "/min"),
     "pulse": (HEART_RATE, "/min"),
@@ -29,11 +26,7 @@ MEASURES = {
 }
 
 
-def icd(code):
-    return coded("http://hl7.org/fhir/sid/icd-10-cm", code)
-
-
-def asthmatic(reason=ASTHMA_ATTACK, setting="EMER", age=30, hours=6):
+def with_asthma(reason=ASTHMA_ATTACK, setting="EMER", age=30, hours=6):
     chart = person("female", age)
     chart.condition(ASTHMA, days=100)
     if setting:

@@ -40,9 +40,9 @@ from tests.support.charts import (
     wheezy_child,
     with_routine_care,
 )
+from tests.support.codes import ARTHRITIS, EX_SMOKER, PNEUMONIA, REHAB, SMOKER
 
-ARTHRITIS, HOSPICE, PREGNANCY = snomed("69896004"), snomed("170935008"), snomed("77386006")
-PNEUMONIA, SMOKER = snomed("233604007"), snomed("449868002")
+HOSPICE, PREGNANCY = snomed("170935008"), snomed("77386006")
 
 
 def on(*drugs, mmrc=1, days=500):
@@ -84,7 +84,7 @@ def test_exacerbations_on_triple_therapy_call_for_an_add_on_and_never_a_first_tr
 @pytest.mark.parametrize(("status", "offered"), [("completed", ["azithromycin"]), ("active", None)])
 def test_a_past_course_of_azithromycin_is_not_the_add_on(status, offered):
     chart = on(FLUTICASONE_SALMETEROL, TIOTROPIUM)
-    chart.smoking(snomed("8517006"))
+    chart.smoking(EX_SMOKER)
     chart.prescribe(rxnorm("308460"), 100, COPD_EXACERBATION, status=status)
     assert advice_of(chart)["copd-step"].get("add_ons") == offered
 
@@ -315,8 +315,8 @@ def done(chart, code, days):
         ),
         (
             "rehab",
-            lambda c: order(c, snomed("15081005"), 89),
-            lambda c: order(c, snomed("15081005"), 90),
+            lambda c: order(c, REHAB, 89),
+            lambda c: order(c, REHAB, 90),
         ),
         (
             "oxygen",
@@ -355,7 +355,7 @@ def test_what_closes_a_gap(gap, closes, does_not):
 def test_a_breathless_patient_is_not_offered_the_rehab_that_they_have_had():
     chart = on(UMECLIDINIUM_VILANTEROL, mmrc=3)
     assert (steps(chart), "Offer pulmonary rehab" in text_of(chart)) == (["optimise"], True)
-    done(chart, snomed("15081005"), 100)
+    done(chart, REHAB, 100)
     assert "rehab" not in text_of(chart)
 
 

@@ -12,6 +12,7 @@ from cds.registry import all_rules
 from cds.scoring import Advice, Fact, KnownFacts, Span, at_least
 from cds.scoring.products import Product
 from cds.wording import LONGEST_SUMMARY
+from tests.support.codes import GINA_SIGNS
 
 RULES = all_rules()
 FORMOTEROL = ("ics", "ics_formoterol", "laba")
@@ -27,7 +28,6 @@ INHALERS = [
     Product(("albuterol", "budesonide"), ("ics", "saba"), daily=False, as_needed=True),
     Product(("mepolizumab",), ("airway_biologic",)),
 ]
-SIGNS = ("daytime_symptoms", "night_waking", "reliever_use", "activity_limited")
 
 
 def copd_step(taken, asthma, past_asthma, edition, ratio, breathless, moderate, stays, count):
@@ -119,12 +119,12 @@ def some_asthma(draw):
     facts["regimen"], regimens = some_regimen(draw)
     facts["asthma_attacks"], attacks = some_number(draw, [0, 0, 0, 1, 2])
     age, act = draw.choice([6, 11, 12, 40, None]), draw.choice([None, None, 19, 20])
-    signs = [draw.choice([None, False, False, False, False, True]) for _ in SIGNS]
+    signs = [draw.choice([None, False, False, False, False, True]) for _ in GINA_SIGNS]
     if act == 19 or any(signs):
         symptoms = [True]
     else:
         symptoms = [False] if act == 20 or None not in signs else [False, True]
-    given = {"age": age, "act_total": act, **dict(zip(SIGNS, signs, strict=True))}
+    given = {"age": age, "act_total": act, **dict(zip(GINA_SIGNS, signs, strict=True))}
     poor = [bool(n or s) for n in attacks for s in symptoms]
     could_be = {"products": regimens, "age": [age] if age else [8, 40], "poor": poor}
     return facts | {name: Fact(value) for name, value in given.items()}, could_be

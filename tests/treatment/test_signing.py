@@ -20,13 +20,14 @@ from cds.demo.builder import (
     coded,
     loinc,
     reference,
-    snomed,
 )
 from tests.support.charts import asthmatic, copd_patient, default_site, person
+from tests.support.codes import ARTHRITIS
+from tests.support.fhir_server import outcome
 from tests.support.forms import evidence_page, text_of
 from tests.support.service import SIGNING_PATH, call_for, signing
 
-FAILED = {"resourceType": "OperationOutcome", "issue": [{"severity": "error", "code": "timeout"}]}
+FAILED = outcome(code="timeout")
 
 
 def advice_in(cards):
@@ -65,9 +66,7 @@ def test_a_draft_that_is_on_the_chart_too_counts_once(service):
     }
 
 
-@pytest.mark.parametrize(
-    ("reason", "expected"), [(None, ["ocs-repeated"]), (snomed("69896004"), [])]
-)
+@pytest.mark.parametrize(("reason", "expected"), [(None, ["ocs-repeated"]), (ARTHRITIS, [])])
 def test_a_drafted_course_counts_unless_it_is_for_something_else(service, reason, expected):
     chart = asthmatic()
     chart.prescribe(PREDNISONE, 100, ASTHMA)

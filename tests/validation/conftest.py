@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.population.exports import load_default_site_once
+from tests.support.exports import load_default_site_once
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ import pytest
 from cds.chart.fields import ACT_CODE
 from cds.demo.builder import ASTHMA, COPD, PEAK_FLOW, WALK, reference
 from cds.validation.cohort import NO_OUTCOME, OUTSIDE
-from tests.population.exports import append, write_export
 from tests.support.charts import AT_TEXT, asthma_attack, copd_patient, person
+from tests.support.exports import append, write_export
 
 UNTIL = ("--until", "2028-06-01")
 

@@ -1,14 +1,9 @@
-from math import log
-
 import pytest
 from pytest import approx
 
 from cds.site import load_site
 from tests.support.charts import assessed, copd_patient
-
-
-def logit(risk):
-    return log(risk / (1 - risk))
+from tests.validation.cohorts import logit
 
 
 def cohort(*groups):

@@ -15,31 +15,11 @@ from cds.validation.analysis import analyse
 from cds.validation.cohort import Case, Cohort, Prediction, possible_outcomes
 from cds.validation.page import render
 from cds.validation.spreadsheet import read_cohort
+from tests.validation.cohorts import DERIVATION, VALIDATION, as_csv, by_pairs, logit, patients
 
-# Admitted, and patients, in each group: Tsai et al., Am J Emerg Med 2010;28:803.
-DERIVATION = ((84, 957), (11, 97), (12, 92), (50, 195), (44, 171), (20, 73), (114, 240))
-VALIDATION = ((55, 488), (5, 75), (27, 117), (49, 223), (30, 70), (14, 65), (96, 297))
 ESEX_RISK = (0.009, 0.038, 0.148, 0.433, 0.769, 0.934, 0.980)
 LOWER_IS_WORSE = ("act", "spirometry")
 ESEX_INPUTS = "copd_admissions,six_minute_walk,five_sit_to_stand,outcome\n"
-
-
-def patients(groups):
-    return [(g, int(i < k)) for g, (k, n) in enumerate(groups, 1) for i in range(n)]
-
-
-def as_csv(rows):
-    return "score,outcome\n" + "".join(f"{score},{event}\n" for score, event in rows)
-
-
-def by_pairs(rows):
-    cases, controls = ([s for s, event in rows if event == wanted] for wanted in (1, 0))
-    wins = sum((a > b) + (a == b) / 2 for a in cases for b in controls)
-    return wins / len(cases) / len(controls)
-
-
-def logit(p):
-    return log(p / (1 - p))
 
 
 @pytest.mark.parametrize(("groups", "auc"), [(DERIVATION, 0.718), (VALIDATION, 0.649)])

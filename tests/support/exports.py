@@ -1,6 +1,8 @@
 """Small exports, and the quickest way from one to its results."""
 
+import csv
 import gzip
+import io
 import json
 import random
 from collections import defaultdict
@@ -95,3 +97,7 @@ def rows(text):
 
 def esex(row):
     return next(each for each in row["assessments"] if each["instrument"] == "esex")
+
+
+def worklist(cds, charts, *words):
+    return list(csv.DictReader(io.StringIO(run(cds, write_export(charts), *words, out="w.csv")[0])))

@@ -1,7 +1,6 @@
 import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from cds.cli import main
 from cds.site import load_site
 from tests.support.fhir_server import MockFhir
+from tests.support.paths import DATA
 from tests.support.service import InProcess
 
 settings.register_profile(
@@ -98,7 +98,7 @@ def service(start):
 @pytest.fixture
 def old_store(tmp_path):
     """Loads the store that 0.1.0 wrote, and returns its text."""
-    script = (Path(__file__).parent / "data/store-0.1.0.sqlite.sql").read_text("utf-8")
+    script = (DATA / "store-0.1.0.sqlite.sql").read_text("utf-8")
     with closing(sqlite3.connect(tmp_path / "cds.db")) as connection:
         connection.executescript(script)
     return script

@@ -2,12 +2,9 @@
 
 import ast
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
-from cds.cards import compose_cards
 from cds.chart.resource_types import RESOURCE_TYPES
 from cds.decision import DECISION_INPUTS
 from cds.errors import InputError
@@ -15,12 +12,9 @@ from cds.evidence.selectors import Need
 from cds.evidence.selectors.history import Family
 from cds.mapping.loading import load_mappings
 from cds.registry import all_instruments, all_rules
-from cds.scoring import Urgency
 from cds.site import load_site
-from tests.support.charts import copd_patient, default_site, evidence_of
-from tests.support.rules import Says
-
-ROOT = Path(__file__).parent.parent
+from tests.support.charts import default_site
+from tests.support.paths import ROOT
 
 
 def test_no_files_import_each_other_in_a_circle():
@@ -65,12 +59,3 @@ def test_a_hook_fetches_only_for_its_own_rules(monkeypatch):
         if any(each.key == "family" for each in searches)
     ]
     assert with_family == ["patient-view"]
-
-
-def test_the_most_urgent_alert_leads_and_none_is_lost():
-    levels = Urgency.ROUTINE, Urgency.CRITICAL, Urgency.ACT
-    rules = [Says(f"{each.indicator} sign", each, alert=True) for each in levels]
-    assessor = replace(default_site().assessor, rules=rules)
-    (card,) = compose_cards(assessor.assess(evidence_of(copd_patient())))
-    assert (card.indicator, card.summary) == ("critical", "COPD: critical sign. Act.")
-    assert card.detail.split("\n\n") == ["**Warning sign. Act.**", "Info sign. Act."]

@@ -1,25 +1,32 @@
+"""What a card says and suggests, for settled and unsettled scores."""
+
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from cds.cards import compose_cards
 from cds.demo.builder import WALK, snomed
 from cds.demo.patients import demo_patients
+from cds.scoring import Urgency
 from cds.text import markdown
 from tests.support.charts import (
     AT,
     assessments_on,
     cards_of,
     copd_patient,
+    default_site,
+    evidence_of,
     person,
     result_of,
     wheezy_child,
     with_routine_care,
 )
 from tests.support.codes import REHAB
+from tests.support.rules import Says
 from tests.support.strategies import charts
 
 
@@ -174,3 +181,12 @@ def test_a_charts_text_stays_text_in_the_detail(esex_card):
 @given(st.text("*_`[]()<>!#|~\\&;:/@. \n\rawb-+1=\t"))
 def test_escaped_text_makes_no_markup(text):
     assert tags(f"Value: {markdown(text)}.") == {"p"}
+
+
+def test_the_most_urgent_alert_leads_and_none_is_lost():
+    levels = Urgency.ROUTINE, Urgency.CRITICAL, Urgency.ACT
+    rules = [Says(f"{each.indicator} sign", each, alert=True) for each in levels]
+    assessor = replace(default_site().assessor, rules=rules)
+    (card,) = compose_cards(assessor.assess(evidence_of(copd_patient())))
+    assert (card.indicator, card.summary) == ("critical", "COPD: critical sign. Act.")
+    assert card.detail.split("\n\n") == ["**Warning sign. Act.**", "Info sign. Act."]

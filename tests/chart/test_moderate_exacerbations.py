@@ -1,3 +1,5 @@
+"""Which courses, visits and diagnoses count as moderate exacerbations."""
+
 import json
 
 import pytest
@@ -6,15 +8,29 @@ from cds.chart.pool import Gap
 from cds.chart.referred import absent_medications
 from cds.demo.builder import COPD, COPD_EXACERBATION, PREDNISONE, coded, reference, rxnorm, snomed
 from cds.scoring import at_least
-from tests.support.charts import AT, AT_TEXT, copd_patient, default_site, evidence_of, value_of
-from tests.support.codes import HYPERTENSION, PNEUMONIA
+from tests.support.charts import (
+    AT,
+    AT_TEXT,
+    MAYBE_ONE,
+    copd_patient,
+    default_site,
+    evidence_of,
+    measured_copd,
+    value_of,
+)
+from tests.support.codes import HYPERTENSION, PNEUMONIA, icd
 
 AMOXICILLIN, TOPICAL = rxnorm("308191"), rxnorm("106258")
-NONE_OR_ONE = {"min": 0, "max": 1}
 
 
 def count(chart, site=None):
     return value_of(chart, "gold", "copd_moderate_exacerbations", site)
+
+
+def count_after(code, reason=COPD_EXACERBATION):
+    chart = copd_patient()
+    chart.prescribe(rxnorm(code), 100, reason)
+    return value_of(chart, "gold", "copd_moderate_exacerbations")
 
 
 @pytest.mark.parametrize(
@@ -22,25 +38,25 @@ def count(chart, site=None):
     [
         (PREDNISONE, COPD_EXACERBATION, {}, 1),
         (AMOXICILLIN, COPD_EXACERBATION, {}, 1),
-        (PREDNISONE, None, {}, NONE_OR_ONE),
-        (PREDNISONE, COPD, {}, NONE_OR_ONE),
-        (PREDNISONE, {"text": "flare"}, {}, NONE_OR_ONE),
-        (AMOXICILLIN, PNEUMONIA, {}, NONE_OR_ONE),
+        (PREDNISONE, None, {}, MAYBE_ONE),
+        (PREDNISONE, COPD, {}, MAYBE_ONE),
+        (PREDNISONE, {"text": "flare"}, {}, MAYBE_ONE),
+        (AMOXICILLIN, PNEUMONIA, {}, MAYBE_ONE),
         (PREDNISONE, HYPERTENSION, {}, 0),
         (TOPICAL, None, {}, 0),
         (TOPICAL, COPD, {}, 0),
         (TOPICAL, None, {"reasonCode": 7}, 0),
-        (TOPICAL, COPD_EXACERBATION, {}, NONE_OR_ONE),
-        ({"text": "prednisone"}, None, {}, NONE_OR_ONE),
-        (coded("urn:local", "17"), None, {}, NONE_OR_ONE),
+        (TOPICAL, COPD_EXACERBATION, {}, MAYBE_ONE),
+        ({"text": "prednisone"}, None, {}, MAYBE_ONE),
+        (coded("urn:local", "17"), None, {}, MAYBE_ONE),
         (coded("urn:local", "17"), HYPERTENSION, {}, 0),
         (PREDNISONE, COPD_EXACERBATION, {"status": "entered-in-error"}, 0),
         (PREDNISONE, COPD_EXACERBATION, {"doNotPerform": True}, 0),
         (PREDNISONE, COPD_EXACERBATION, {"status": "active", "authoredOn": "1990-04-01"}, 0),
         (PREDNISONE, COPD_EXACERBATION, {"authoredOn": "2026-01-01"}, 0),
-        (PREDNISONE, COPD_EXACERBATION, {"authoredOn": None}, NONE_OR_ONE),
-        (PREDNISONE, COPD_EXACERBATION, {"authoredOn": "last spring"}, NONE_OR_ONE),
-        (PREDNISONE, None, {"reasonCode": 7}, NONE_OR_ONE),
+        (PREDNISONE, COPD_EXACERBATION, {"authoredOn": None}, MAYBE_ONE),
+        (PREDNISONE, COPD_EXACERBATION, {"authoredOn": "last spring"}, MAYBE_ONE),
+        (PREDNISONE, None, {"reasonCode": 7}, MAYBE_ONE),
     ],
 )
 def test_a_course_counts_as_far_as_its_drug_reason_and_date_are_known(
@@ -160,6 +176,73 @@ def test_two_patients_files_may_use_one_id_for_different_drugs(cds, write):
     lines = map(json.loads, cds("score", "charts", "--json", "--at", AT_TEXT).stdout.splitlines())
     gold = [each for line in lines for each in line["assessments"] if each["instrument"] == "gold"]
     assert [each["inputs"]["copd_moderate_exacerbations"]["value"] for each in gold] == [
-        NONE_OR_ONE,
+        MAYBE_ONE,
         0,
     ]
+
+
+def test_a_long_run_of_courses_may_be_several_episodes():
+    chart = measured_copd()
+    for days in (100, 88, 76, 64, 52):
+        chart.prescribe(PREDNISONE, days, COPD_EXACERBATION)
+    assert value_of(chart, "gold", "copd_moderate_exacerbations") == {"min": 1, "max": 3}
+
+
+@pytest.mark.parametrize(("onset", "count"), [(1000, 1), (200, 2), (60, 1)])
+def test_a_visit_long_after_its_diagnosis_began_is_an_episode(onset, count):
+    chart = measured_copd()
+    visit = chart.encounter("EMER", None, 40, 0.2)
+    chart.condition(COPD_EXACERBATION, onset, encounter=reference(visit))
+    assert value_of(chart, "gold", "copd_moderate_exacerbations") == count
+
+
+def test_a_course_for_a_chest_infection_may_have_been_for_an_exacerbation():
+    chart = measured_copd()
+    chart.prescribe(PREDNISONE, 50, icd("J22"))
+    assert value_of(chart, "gold", "copd_moderate_exacerbations") == MAYBE_ONE
+
+
+@pytest.mark.parametrize(
+    ("fields", "count"),
+    [
+        ({"onsetString": "2021-02-01"}, 0),
+        ({"onsetString": "winter of 2021"}, 0),
+        ({"abatementDateTime": "2021-02-12"}, 0),
+        ({"onsetString": "some years ago"}, MAYBE_ONE),
+        ({}, 1),
+    ],
+)
+def test_an_exacerbation_is_not_dated_by_its_late_entry(fields, count):
+    chart = copd_patient()
+    old = chart.condition(COPD_EXACERBATION, 100, "resolved", **fields)
+    old["recordedDate"] = old.pop("onsetDateTime")
+    assert value_of(chart, "gold", "copd_moderate_exacerbations") == count
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        pytest.param("206997", id="Deltasone"),
+        pytest.param("834023", id="Medrol Dosepak"),
+        pytest.param("647127", id="Orapred ODT"),
+        pytest.param("1998482", id="TaperDex"),
+        pytest.param("824194", id="Augmentin"),
+        pytest.param("750149", id="Z-PAK"),
+        pytest.param("309098", id="cefuroxime"),
+        pytest.param("311787", id="moxifloxacin"),
+        pytest.param("198335", id="sulfamethoxazole-trimethoprim"),
+    ],
+)
+def test_an_oral_product_prescribed_for_an_exacerbation_is_a_course(code):
+    assert count_after(code) == 1
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        pytest.param("1548724", id="Pred Forte eye drops"),
+        pytest.param("404630", id="Ciprodex ear drops"),
+    ],
+)
+def test_drops_of_the_same_drugs_are_no_course(code):
+    assert count_after(code, reason=None) == 0

@@ -1,12 +1,14 @@
-"""Predicted values here are the worked example's: 3.8355 L for a man of 40 who is 175 cm tall."""
+"""Lung tests on a chart. The worked example's man of 40, 175 cm tall, should blow 3.8355 L."""
 
 import pytest
 
 from cds.demo.builder import FEV1, FVC, HEIGHT, loinc, snomed
+from cds.instruments.inputs import FEV1_FVC_POST
 from tests.support.charts import (
     assessed,
     cards_of,
     copd_patient,
+    measured_copd,
     person,
     result_of,
     set_aside,
@@ -182,3 +184,39 @@ def test_a_height_with_a_filler_date_costs_no_card():
     chart.observe(HEIGHT, 170, "cm")["effectiveDateTime"] = "0001-01-01"
     assert result_of(chart).failures == []
     assert "Not checked" not in cards_of(chart)["lung-function"].detail
+
+
+@pytest.mark.parametrize(
+    ("unit", "why"), [("pints", "unit unknown: 'pints'"), (None, "has no FVC")]
+)
+def test_a_newer_test_that_cannot_be_used_blocks_an_older_one(unit, why):
+    chart = measured_copd()
+    chart.observe(FEV1["post"], 0.8, "L", days=10)
+    if unit:
+        chart.observe(FVC["post"], 2.9, unit, days=10)
+    assert assessed(chart, "spirometry")["status"] == "insufficient"
+    assert value_of(chart, "gold", "fev1_fvc_post") is None
+    cards = cards_of(chart)
+    assert why in cards["lung-function"].detail
+    assert why in cards["stable-copd"].scores[0].assessment.fact(FEV1_FVC_POST).note
+
+
+def test_volumes_with_no_height_leave_the_same_tests_reported_percentage():
+    chart = copd_patient()
+    chart.spirometry(1.5, 3)
+    chart.observe(loinc("20152-5"), 45, "%")
+    assert value_of(chart, "gold", "fev1_percent_predicted") == 45
+
+
+def test_a_mixed_pattern_in_litres_btps_is_given_its_severity():
+    chart = person("male", 40)
+    chart.observe(HEIGHT, 175, "cm")
+    chart.observe(FEV1["unstated"], 0.8, "L BTPS")
+    chart.observe(FVC["unstated"], 2.5, "L (BTPS)")
+    assert "severe obstruction with possible" in cards_of(chart)["lung-function"].summary
+
+
+def test_a_ratio_whose_unit_is_a_plain_number_is_read():
+    chart = copd_patient()
+    chart.observe(loinc("19926-5"), 0.52, "{Number}")
+    assert value_of(chart, "gold", "fev1_fvc_post") == 0.52

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from cds.chart.times import DAY, Moment
 from cds.demo.builder import COPD, COPD_EXACERBATION, coded, reference, snomed
 from cds.history.episodes import Event, count_episodes
-from tests.support.charts import assessed, copd_patient, value_of
+from cds.history.stays import Event, count_episodes
+from tests.support.charts import MAYBE_ONE, assessed, copd_patient, measured_copd, value_of
 from tests.support.codes import icd
 
 APPENDICITIS = snomed("74400008")
 LOCAL_CODE = coded("urn:oid:1.2.3", "77")
 LOCAL_CLASS = {"class": {"system": "urn:oid:1.2.3", "code": "6"}}
-MAYBE_ONE = {"min": 0, "max": 1}
 
 
 def admissions(chart):
@@ -223,3 +223,11 @@ def test_the_count_equals_brute_force_over_the_doubtful_stays(stays):
     counts = [episodes([stay for part in choice for stay in part]) for choice in choices]
     events = [Event(Moment(s * DAY, s * DAY, ""), (s + n) * DAY, sure) for s, n, sure in stays]
     assert count_episodes(events, 0, 30 * DAY) == (min(counts), max(counts))
+
+
+@pytest.mark.parametrize("days", [(380, 355), (380, 350, 320, 290)])
+def test_a_stay_from_before_the_year_hides_none_within_it(days):
+    chart = measured_copd()
+    for each in days:
+        chart.stay(each)
+    assert value_of(chart, "gold", "copd_admissions") == 1

@@ -2,8 +2,11 @@
 
 import pytest
 
-from cds.demo.builder import WALK, coded, direct, loinc, reference
+from cds.demo.builder import COPD_EXACERBATION, WALK, coded, direct, loinc, reference
 from tests.support.charts import assessed, copd_patient, set_aside, value_of
+
+ABSENT = "http://terminology.hl7.org/CodeSystem/data-absent-reason"
+PANEL, FEV1_PERCENT = loinc("81459-0"), loinc("20152-5")
 
 
 def walk(chart):
@@ -210,3 +213,69 @@ def test_a_site_time_zone_decides_the_day(site_with):
     chart = with_walk(effectiveDateTime="2025-02-02T03:00:00Z")
     site = site_with(time_zone="America/Chicago")
     assert assessed(chart, "esex", site)["inputs"]["six_minute_walk"]["date"] == "2025-02-01"
+
+
+@pytest.mark.parametrize(
+    ("kind", "lists"), [("DiagnosticReport", "result"), ("Observation", "hasMember")]
+)
+@pytest.mark.parametrize("contained", [True, False])
+def test_a_result_in_a_report_or_panel_is_the_newest(kind, lists, contained):
+    chart = copd_patient()
+    chart.observe(FEV1_PERCENT, 72, "%", days=600)
+    result = chart.observe(FEV1_PERCENT, 28, "%")
+    fields = {"effectiveDateTime": result.pop("effectiveDateTime"), lists: [reference(result)]}
+    if contained:
+        chart.resources.remove(result)
+        del result["subject"]
+        fields |= {"contained": [result], lists: [{"reference": f"#{result['id']}"}]}
+    holder = chart.add(kind, status="final", code=PANEL, **fields)
+    assert value_of(chart, "dose", "fev1_percent_predicted") == 28
+    holder["status"] = "entered-in-error"
+    assert value_of(chart, "dose", "fev1_percent_predicted") == 72
+
+
+@pytest.mark.parametrize(
+    ("number", "beside", "walk"),
+    [
+        (0, {"valueString": "240"}, 240),
+        (0, {"valueString": "see note"}, None),
+        (0, {"dataAbsentReason": coded(ABSENT, "unknown")}, None),
+        (0, {"valueString": "0"}, 0),
+        (300, {"valueString": "120"}, None),
+        (300, {"valueString": "with a frame"}, 300),
+    ],
+)
+def test_a_number_is_weighed_against_what_stands_beside_it(number, beside, walk):
+    chart = copd_patient()
+    chart.observe(WALK, number, "m", **beside)
+    assert value_of(chart, "esex", "six_minute_walk") == walk
+
+
+@pytest.mark.parametrize(
+    ("value", "unit"),
+    [
+        *((0.2, u) for u in ("x10e3/uL", "10E9/L", "\u00d710\u2079/L", "10**3/\u00b5L", "K/cumm")),
+        *((0.2, u) for u in ("thou/mcL", "10(3)/mcL", "x 10^9/l", "/nL")),
+        *((200, u) for u in ("cells/mm\u00b3", "#/CU MM", "10^6/L")),
+    ],
+)
+def test_a_cell_count_is_read_in_any_spelling(value, unit):
+    chart = copd_patient()
+    chart.arrive(COPD_EXACERBATION, "IMP")
+    chart.measure(loinc("711-2"), value, unit, 60)
+    assert value_of(chart, "decaf", "eosinophil_count") == 0.2
+
+
+@pytest.mark.parametrize(
+    ("bare", "timed", "walk"),
+    [
+        ("2024-11-03", "2024-11-03T23:30:00-06:00", {"min": 200, "max": 450}),
+        ("2025-03-09", "2025-03-10T00:30:00-05:00", 450),
+    ],
+)
+def test_a_bare_date_is_its_own_day_when_the_clocks_change(site_with, bare, timed, walk):
+    chart = copd_patient()
+    chart.observe(WALK, 200, "m", effectiveDateTime=bare)
+    chart.observe(WALK, 450, "m", effectiveDateTime=timed)
+    site = site_with(time_zone="America/Chicago")
+    assert value_of(chart, "esex", "six_minute_walk", site) == walk

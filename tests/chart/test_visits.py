@@ -2,18 +2,36 @@
 
 import pytest
 
-from cds.demo.builder import ASTHMA, PEAK_FLOW, SPO2, coded, loinc, quantity, reference, snomed
-from tests.support.charts import assessed, asthma_attack, result_of, set_aside, value_of
+from cds.demo.builder import (
+    ASTHMA,
+    COPD_EXACERBATION,
+    HEART_RATE,
+    PEAK_FLOW,
+    SPO2,
+    coded,
+    loinc,
+    quantity,
+    reference,
+    snomed,
+)
+from tests.support.charts import (
+    applies,
+    assessed,
+    asthma_attack,
+    cards_of,
+    copd_patient,
+    evidence_of,
+    measured_copd,
+    result_of,
+    set_aside,
+    value_of,
+)
 
 VITAL_SIGNS = [coded("http://terminology.hl7.org/CodeSystem/observation-category", "vital-signs")]
 
 
 def spo2(chart):
     return assessed(chart, "chop").get("inputs", {}).get("room_air_spo2", {})
-
-
-def applies(chart, **options):
-    return assessed(chart, "chop", **options)["status"] != "not-applicable"
 
 
 def test_the_first_and_the_latest_peak_flow_of_the_visit_are_used():
@@ -109,19 +127,19 @@ def test_with_no_reason_yet_a_peak_flow_shows_that_the_visit_is_for_asthma():
     with_flow, without = asthma_attack(250), asthma_attack()
     for chart in (with_flow, without):
         del chart.visit["reasonCode"]
-    assert (applies(with_flow), applies(without)) == (True, False)
+    assert (applies(with_flow, "chop"), applies(without, "chop")) == (True, False)
 
 
 def test_a_visit_for_something_else_is_not_for_asthma():
     chart = asthma_attack(250)
     chart.visit["reasonCode"] = [snomed("74400008")]
-    assert not applies(chart)
+    assert not applies(chart, "chop")
 
 
 def test_a_visit_left_open_for_months_is_not_this_visit():
     chart = asthma_attack()
     chart.visit["period"] = {"start": chart.ago(100)}
-    assert not applies(chart)
+    assert not applies(chart, "chop")
 
 
 def test_a_visit_that_ended_after_the_evaluation_time_was_open_then():
@@ -129,7 +147,7 @@ def test_a_visit_that_ended_after_the_evaluation_time_was_open_then():
     chart.visit.update(
         status="finished", period={"start": chart.ago(hours=2), "end": chart.ago(-1)}
     )
-    assert applies(chart)
+    assert applies(chart, "chop")
 
 
 @pytest.mark.parametrize(("hours", "current"), [(11, True), (13, False)])
@@ -138,7 +156,7 @@ def test_the_hooks_encounter_is_this_visit_until_12_hours_after_it_ends(hours, c
     period = {"start": chart.ago(hours=hours + 3), "end": chart.ago(hours=hours)}
     chart.visit.update(status="finished", period=period)
     assert bool(result_of(chart, visit=chart.visit["id"]).visit) == current
-    assert not applies(chart, visit=chart.visit["id"])  # CHOP ends with the emergency visit
+    assert not applies(chart, "chop", visit=chart.visit["id"])  # CHOP ends with the emergency visit
 
 
 def test_the_hooks_encounter_may_still_be_planned():
@@ -158,3 +176,44 @@ def test_only_a_stay_is_an_asthma_admission_however_long_ago(setting, days, admi
     chart = asthma_attack(250)
     chart.encounter(setting, None, 7000, days, type=[snomed("183478001")])
     assert value_of(chart, "chop", "ever_admitted_for_asthma") is admitted
+
+
+@pytest.mark.parametrize(
+    ("percent", "value", "assumed"),
+    [(21, 96, None), (0.21, 96, None), (0, 96, "room air"), (7, None, None), (0.1, None, None)],
+)
+def test_only_the_oxygen_of_air_documents_room_air(percent, value, assumed):
+    chart = asthma_attack()
+    inspired = {"code": loinc("3150-0"), "valueQuantity": quantity(percent, "%")}
+    chart.spo2(96, component=[inspired])
+    found = evidence_of(chart).fact_named("room_air_spo2")
+    assert (found.value, found.assumed) == (value, assumed)
+
+
+@pytest.mark.parametrize(("gap_hours", "first"), [(-1, 128), (6, 128), (6.1, 88)])
+def test_a_ward_visit_takes_in_the_emergency_visit_that_led_to_it(gap_hours, first):
+    chart = copd_patient()
+    chart.visit = chart.encounter("EMER", COPD_EXACERBATION, (6 + gap_hours) / 24, 4 / 24)
+    chart.measure(HEART_RATE, 128, "/min", minutes=60 * (5 + gap_hours))
+    chart.arrive(COPD_EXACERBATION, "IMP")
+    chart.measure(HEART_RATE, 88, "/min", minutes=30)
+    assert value_of(chart, "bap-65", "heart_rate") == first
+
+
+def test_an_emergency_visit_does_not_take_in_the_ward_that_followed():
+    chart = copd_patient()
+    emergency = chart.encounter("EMER", COPD_EXACERBATION, 6 / 24, 3 / 24)
+    chart.arrive(COPD_EXACERBATION, "IMP")
+    chart.measure(HEART_RATE, 88, "/min", minutes=30)
+    assert value_of(chart, "bap-65", "heart_rate", visit=emergency["id"]) is None
+
+
+@pytest.mark.parametrize(
+    ("named", "part", "over"), [(False, False, True), (True, False, False), (False, True, False)]
+)
+def test_a_separate_clinic_visit_ends_an_unclosed_stay(named, part, over):
+    chart = measured_copd()
+    stay = chart.encounter("IMP", COPD_EXACERBATION, 70, None)
+    chart.encounter("AMB", None, 30, 0.1, partOf=reference(stay) if part else None)
+    cards = cards_of(chart, visit=stay["id"] if named else None)
+    assert ("copd-exacerbation" not in cards) == over

@@ -7,7 +7,7 @@ import pytest
 
 from cds.demo.builder import bundle
 from cds.demo.ehr import hook_call
-from tests.support.charts import AT_TEXT, asthma_attack, copd_patient
+from tests.support.charts import AT_TEXT, copd_patient
 from tests.support.exports import esex, ndjson
 from tests.support.fhir_server import outcome, page
 
@@ -151,17 +151,3 @@ def test_a_file_that_cannot_be_scored_is_named_with_the_cause(cds, write, conten
     assert (done.exit_code, done.stdout) == (2, "")
     assert "chart.json" in done.stderr
     assert message in done.stderr
-
-
-def test_json_output_carries_a_safety_alert_when_no_instrument_applies(score, write):
-    (line,) = score(write("a.json", asthma_attack(spo2=85, age=70).bundle()))
-    assert [each["indicator"] for each in line["alerts"]] == ["critical"]
-
-
-def test_explain_shows_what_was_used_and_what_was_set_aside(cds, write, chart):
-    chart.resources.append(chart.resources[2] | {"id": "void\x1b[2J", "status": "entered-in-error"})
-    printed = cds("score", write("a.json", chart.bundle()), "--at", AT_TEXT, "--explain").stdout
-    assert "six_minute_walk: 250 m (2025-02-17)" in printed
-    assert "Observation/p1-2" in printed
-    assert "[2J: entered in error" in printed
-    assert "\x1b[2J" not in printed

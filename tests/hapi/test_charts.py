@@ -1,11 +1,8 @@
 """A chart gives the same from HAPI as from a file, by every route."""
 
 import json
-import re
-from pathlib import Path
 
 import pytest
-import yaml
 
 from cds.cards import compose_cards
 from cds.demo.builder import COPD, PREDNISONE, reference
@@ -21,13 +18,6 @@ CHARTS = {chart.patient["id"]: chart for _, chart in demo_patients(AT)}
 
 def from_file(chart):
     return [(card.indicator, card.summary, card.detail) for card in compose_cards(result_of(chart))]
-
-
-def test_this_is_the_version_that_docker_compose_ships():
-    here = Path(__file__).parent
-    compose = yaml.safe_load((here.parents[1] / "docker-compose.yml").read_text())
-    version = re.search(r":v([\d.]+)", compose["services"]["fhir"]["image"])[1]
-    assert f"<version>{version}</version>" in (here / "server/pom.xml").read_text()
 
 
 def test_sandbox_uploads_the_demo_patients_again_and_prints_their_cards(cds, hapi):

@@ -1,16 +1,14 @@
-"""Typed values against the vectors, and spirometry against an independent implementation."""
+"""The guideline instruments, on typed values, against vectors that were worked out apart."""
 
 import json
-import random
-from pathlib import Path
 
 import pytest
 
-from cds.instruments import gli
 from cds.registry import all_instruments
 from tests.support.calculators import calc
+from tests.support.paths import DATA
 
-VECTORS = json.loads((Path(__file__).parent.parent / "data/guideline_vectors.json").read_text())
+VECTORS = json.loads((DATA / "guideline_vectors.json").read_text())
 
 
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda each: each["instrument"])
@@ -20,80 +18,6 @@ def test_each_vector_gives_its_score_band_and_risk(vector):
     for field in ("score", "risk"):
         want = vector[field]
         assert got.get(field) == (None if want is None else {"min": want, "max": want})
-
-
-def test_the_worked_example_of_gli_global():
-    norm = gli.norm("fev1", "male", 40, 175)
-    assert (norm.predicted, norm.spread, norm.lower_limit) == pytest.approx(
-        (3.8355, 0.13809, 2.9388), abs=5e-5
-    )
-
-
-def test_z_scores_agree_with_pyspiro_over_ten_thousand_cases():
-    from pyspiro import BOWERMAN_2022
-
-    oracle, rng = BOWERMAN_2022(), random.Random(2022)
-    names = oracle.Parameters
-    parameters = {"fev1": names.FEV1, "fvc": names.FVC, "ratio": names.FEV1FVC}
-    worst = 0
-    for _ in range(10_000):
-        sex, age = rng.randrange(2), rng.uniform(3, 95)
-        height = min(80 + 6 * age, 170) * rng.uniform(0.85, 1.15)
-        measure = rng.choice(list(parameters))
-        norm = gli.norm(measure, ("female", "male")[sex], age, height)
-        value = norm.predicted * rng.uniform(0.25, 1.2)
-        expected = oracle.zscore(sex, age, height, parameters[measure].value, value)
-        worst = max(worst, abs(norm.z(value) - expected))
-    assert worst < 0.01
-
-
-@pytest.mark.parametrize(("age", "applies"), [(2.99, False), (3, True), (95, True), (95.01, False)])
-def test_spirometry_gives_no_result_outside_its_ages(age, applies):
-    got = calc("spirometry", age=age, sex="male", height=120, fev1=1, fvc=1.3)
-    assert (got["status"] != "not-applicable") == applies
-
-
-@pytest.mark.parametrize(
-    ("fev1", "severity"),
-    [
-        (2.94, "none"),
-        (2.93, "mild"),
-        (2.45, "mild"),
-        (2.43, "moderate"),
-        (1.53, "moderate"),
-        (1.52, "severe"),
-    ],
-)
-def test_severity_follows_the_unrounded_z_score(fev1, severity):
-    # From M 3.8355, S 0.13809 and L 1.22703, the limits are 2.939, 2.448 and 1.524 litres.
-    got = calc("spirometry", age=40, sex="male", height=175, fev1=fev1, fvc=4.8)
-    assert got["outputs"]["severity"] == severity
-
-
-def test_an_fev1_above_the_fvc_is_not_scored():
-    got = calc("spirometry", age=40, sex="male", height=175, fev1=4.8, fvc=3.4)
-    assert (got["status"], got["missing"]) == ("insufficient", ["fev1", "fvc"])
-
-
-def test_both_bronchodilator_rules_give_a_verdict():
-    got = calc(
-        "bronchodilator-response",
-        fev1_pre=3,
-        fev1_post=3.32,
-        fev1_predicted=3,
-        fvc_pre=4,
-        fvc_post=4,
-        fvc_predicted=4,
-    )
-    assert got["outputs"] == {"rule_2022": "met", "rule_2005": "not met"}
-
-
-def test_a_small_change_with_no_predicted_value_cannot_meet_only_the_older_rule():
-    got = calc("bronchodilator-response", fev1_pre=1, fev1_post=1.15, fvc_pre=2, fvc_post=2)
-    assert (got["bands"], got["missing"]) == (
-        ["not-significant", "significant"],
-        ["fev1_predicted"],
-    )
 
 
 def test_a_low_symptom_score_alone_gives_group_a_marked_as_assumed():

@@ -6,15 +6,14 @@ import re
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
 
 from cds.demo.builder import loinc
 from tests.support.charts import AT_TEXT, asthma_attack, copd_patient
+from tests.support.paths import DATA, ROOT
 
-TESTS = Path(__file__).parent.parent
-GUIDES = {"now": TESTS.parent / "docs/add-an-instrument.md", "0.1.0": TESTS / "data/guide-0.1.0.md"}
+GUIDES = {"now": ROOT / "docs/add-an-instrument.md", "0.1.0": DATA / "guide-0.1.0.md"}
 MODULE, MAPPING = "airway_example/__init__.py", "airway_example/mapping.yaml"
 
 

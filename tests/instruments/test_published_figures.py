@@ -1,98 +1,21 @@
 """Every figure that a card or its evidence can show, against its source and never the code.
 
-The vectors, `test_core_instruments.py` and the tests of each rule pin the other cut-offs.
-"""
+The vectors, `test_core_instruments.py` and the tests of each rule pin the other cut-offs."""
 
-import re
 from math import exp, log
 
 import pytest
 
 from cds.instruments.bap_65 import VENTILATION
 from cds.instruments.chop import COHORTS
-from cds.instruments.gli import COEFFICIENTS
-from cds.registry import all_rules, find_instrument
-from cds.scoring import Advice, Choice, Excludes, Fact, Instrument, KnownFacts, Needs
-from cds.scoring.products import Product
-
-NAMES = r"FEV1|SpO2|MEF50|FiO2|Pa?C?O2|BAP-65|[Aa]lpha-1|anti-IL-5|PCV(13|15|20|21)|PPSV23"
-STABLE = "no exacerbation in the last 14 days"  # this project's rule
-# Every phrase with a figure in it, separated by bars.
-WORDING = {
-    "act": "age 12|last 4 weeks|change of 3 points|At 20 to 25|At 16 to 19|At 15 or less",
-    "ado": f"from age 40|within 3 years|{STABLE}",
-    "api": "Age 3 or under|ages 6 and 13|at age 7|40% (stringent)|26% (loose)|The 59%|the 76%",
-    "asthma-or-copd": "From age 18|last 12 months|478 referrals|AUC 0.93",
-    "bap-65": "Over age 40|over 25% of class 5|class 1|class 2|class 3|class 4|class 5",
-    "bode": f"within 4 years|7 or more is a listing|Chest 2018;153:697|{STABLE}",
-    "bronchodilator-response": "ERS/ATS 2022|2022 rule needs a rise of over 10% of predicted|"
-    "2005 rule, 12% of the first value and 200 mL|the 2005 rule|last 24 months",
-    "caps": "Age 1 to 5|last 12 months|at age 6|438 children|AUC 0.73",
-    "chop": "Age 18 to 54|AUC 0.72; 0.65 in validation",
-    "decaf": "From age 35|10 pack-years|FEV1/FVC of 0.70 or more|2016 validation|score of 6",
-    "dose": f"within 5 years|ages 34 to 75|{STABLE}",
-    "esex": "age 40 to 80|3+ admissions within 3 years|122 Spanish|89% men, 20 events, AUC 0.91|"
-    "FEV1 of 80% predicted or more|FEV1/FVC of 0.70 or more|last 90 days|last 4 months",
-    "gina-control": "from age 6",
-    "gold": f"FEV1/FVC is 0.70 or more|2026 report|{STABLE}",
-    "mapi": "Age 3 or under|last 12 months|17% to 19%|Chang 2013|NAEPP 2007|at age 6 to 11|"
-    "72% of unselected|90% of high-risk",
-    "parc": "Age 1 to 3|last 12 months|in 5 years|Leicester cohort (AUC 0.74)|"
-    "140 German children (AUC 0.83)|2,690 in ALSPAC (AUC 0.77)",
-    "pram": "Age 2 to 17|GINA 2026",
-    "spirometry": "Age 3 to 95|24 months|under -1.645|GLI Global 2022|ERS/ATS 2022",
-    "asthma-safety": "under 6: within 12 months",
-    "after-copd-admission": "for 90 days",
-    "asthma-step": "from age 6",
-    "attack-follow-up": "up to 30 days",
-    "preschool-review": "under 6|Under 6|in 12 months",
-    "saba-only": "from age 6",
-    "saba-3": "from age 6|canisters: 3 to 11|200 doses",
-    "saba-12": "from age 6|canisters: at least 12|200 doses",
-    "gap-pneumococcal": "from age 19",
-    "gap-rsv": "from age 50",
-}
-QUESTIONS = (
-    "12 months|last 4 weeks|age 12 and over|attack or stay in the last 3 months|"
-    "within 3 months of the test|above 0.35 kU/L|divide by 0.357|50 cells/µL is 0.05|"
-    "Glasgow coma score under 14|1 to 4, can leave|5a, cannot|5b, cannot|50, not 0.5|0.6, not 60|"
-    "From 0 (only on hard exercise) to 4|within 30 days of discharge|course within 14 days|"
-    "exacerbation in the last 90 days|heart disease in the last 4 months|2023 to 2025|2026|"
-    "stay in the last 90 days|stepped up in the last 90 days|"
-    "within 4 weeks of systemic steroids|within 14 days of the last"
-)
-
-
-def assert_figures_are(phrases, texts):
-    text = "\n".join(texts)
-    for phrase in sorted(filter(None, phrases.split("|")), key=len, reverse=True):
-        text, times = re.subn(rf"(?<![\d.]){re.escape(phrase)}(?![.,]?\d)", "", text)
-        assert times, phrase
-    assert not re.findall(r".*\d.*", re.sub(NAMES, "", text))
+from cds.registry import find_instrument
+from cds.scoring import Excludes
 
 
 def scored(name, typed):
     instrument = find_instrument(name)
     facts = instrument.parse(dict(each.split("=") for each in typed.split()))
     return instrument.worded(instrument.calculate(facts))
-
-
-@pytest.mark.parametrize("name", all_rules())
-def test_a_rules_wording_has_its_sources_figures_and_no_others(name):
-    it = all_rules()[name]
-    texts = [it.title, it.population, it.limits, it.caveat]
-    texts += [each.otherwise if isinstance(each, Needs) else each.label for each in it.criteria]
-    if isinstance(it, Instrument):
-        texts += [it.outcome, it.brief_caveat or ""]
-        texts += [text for band in it.bands for text in (band.label, band.action, band.advice)]
-    assert_figures_are(WORDING.get(name, ""), texts)
-
-
-def test_the_questions_have_their_sources_figures_and_no_others():
-    inputs = {each for it in all_rules().values() for each in it.chart_inputs}
-    texts = [text for e in inputs for text in (e.label, e.prompt, e.question, e.how)]
-    texts += [text for e in inputs if isinstance(e, Choice) for text in e.options.values()]
-    assert_figures_are(QUESTIONS, texts)
 
 
 @pytest.mark.parametrize(
@@ -245,92 +168,3 @@ def test_chops_counts_in_both_cohorts():
     derivation = [(84, 957), (11, 97), (12, 92), (50, 195), (44, 171), (20, 73), (114, 240)]
     validation = [(55, 488), (5, 75), (27, 117), (49, 223), (30, 70), (14, 65), (96, 297)]
     assert list(COHORTS.values()) == list(zip(derivation, validation, strict=True))
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        "male fev1 -11.399108 2.462664 -0.011394 -2.256278 0.080729 1.22703 0",
-        "male fvc -12.629131 2.727421 0.009174 -2.195595 0.068466 0.9346 0",
-        "male ratio 1.022608 -0.218592 -0.027586 -2.882025 0.068889 3.8243 -0.3328",
-        "female fev1 -10.901689 2.385928 -0.076386 -2.364047 0.129402 1.21388 0",
-        "female fvc -12.055901 2.621579 -0.035975 -2.310148 0.120428 0.899 0",
-        "female ratio 0.9189568 -0.1840671 -0.0461306 -3.171582 0.144358 6.649 -0.992",
-    ],
-)
-def test_gli_globals_coefficients_to_the_last_digit(row):
-    sex, measure, *published = row.split()
-    assert COEFFICIENTS[sex, measure] == tuple(map(float, published))
-
-
-def taking(*classes):
-    return Fact("none", products=(Product(("a drug",), classes),))
-
-
-TRIPLE = {"copd": True, "regimen": taking("ics", "laba", "lama"), "copd_admissions": 0}
-FLARING = TRIPLE | {"copd_moderate_exacerbations": 1}
-BRONCHITIC = FLARING | {"chronic_bronchitis": True, "ever_admitted_for_copd": True}
-ASTHMA = {"asthma": True, "age": 30}
-RELIEVER = ASTHMA | {"regimen": taking("saba")}
-ATTACK = ASTHMA | {"unreviewed_attack": True, "asthma_attack": True}
-EOSINOPHILIC, FEW_EOSINOPHILS = FLARING | {"eosinophils": 300}, TRIPLE | {"eosinophils": 50}
-ADMITTED = {"recent_copd_admission": True}
-SMALL = {"asthma": True, "age": 5, "severe_wheeze_episodes": 1}
-CALM_SINCE = {
-    "step_up": Fact(True, date="2025-01-01"),
-    "asthma_attacks_since_step_up": 0,
-    "copd_admissions_since_step_up": 0,
-    "copd_moderate_exacerbations_since_step_up": 0,
-    "act_total": 22,
-    "mmrc": 0,
-}
-ON_ICS, ON_TRIPLE = ASTHMA | CALM_SINCE | {"regimen": taking("ics")}, TRIPLE | CALM_SINCE
-
-
-def advised(name, given):
-    facts = {key: each if isinstance(each, Fact) else Fact(each) for key, each in given.items()}
-    it = all_rules()[name].apply(KnownFacts(facts))
-    if not isinstance(it, Advice):
-        return ""
-    return f"{it.urgency.indicator}: {it.finding}. {it.action}. {it.instruction}"
-
-
-@pytest.mark.parametrize(
-    ("name", "given", "key", "inside", "outside", "words"),
-    [
-        ("asthma-refer", ASTHMA, "asthma_admissions", 1, 0, "warning: 1 admission in 12 months"),
-        ("asthma-refer", ASTHMA, "asthma_emergency_visits", 2, 1, "emergency visits in 12 months"),
-        ("asthma-step", RELIEVER, "age", 6, 5, "Start an inhaled steroid"),
-        ("asthma-step", RELIEVER, "age", 11, 12, "with each reliever dose"),
-        ("asthma-step", RELIEVER, "asthma_attacks", 1, 0, "1 attack in 12 months"),
-        ("asthma-step", ON_ICS, "asthma_attacks", 1, 0, "1 attack in 12 months, now on"),
-        ("attack-follow-up", ATTACK, "age", 18, 17, "in 2 to 7 days"),
-        ("attack-follow-up", ATTACK, "age", 17, 18, "in 2 to 5 days"),
-        ("attack-follow-up", ATTACK, "age", 12, 11, "ICS-formoterol"),
-        ("preschool-review", SMALL, "age", 5, 6, "info: 1 attack in 12 months"),
-        ("preschool-review", SMALL, "severe_wheeze_episodes", 2, 1, "warning"),
-        ("copd-step", BRONCHITIC, "fev1_percent_predicted", 49.9, 50, "roflumilast"),
-        ("copd-step", EOSINOPHILIC, "copd_moderate_exacerbations", 2, 1, "mepolizumab"),
-        ("copd-step", EOSINOPHILIC, "copd_admissions", 1, 0, "mepolizumab"),
-        ("copd-step", ON_TRIPLE, "copd_moderate_exacerbations", 1, 0, "in 12 months, now on"),
-        ("saba-only", RELIEVER, "age", 6, 5, "info"),
-        ("saba-only", RELIEVER, "saba_canisters", 3, 2, "warning"),
-        ("saba-only", RELIEVER, "asthma_attacks", 1, 0, "1 attack in 12 months"),
-        ("saba-3", RELIEVER, "saba_canisters", 3, 2, "canisters dispensed in 12 months"),
-        ("saba-3", RELIEVER, "saba_canisters", 11, 12, "info"),
-        ("saba-12", RELIEVER, "saba_canisters", 12, 11, "warning"),
-        ("ocs-repeated", ASTHMA, "oral_steroid_courses", 2, 1, "steroid courses in 12 months"),
-        ("ics-pneumonia", FEW_EOSINOPHILS, "pneumonias", 2, 1, "pneumonias in 12 months"),
-        ("ics-pneumonia", FEW_EOSINOPHILS, "pneumonia_admissions", 1, 0, "the last 12 months"),
-        ("gap-smoking", TRIPLE, "current_smoker", True, False, "help to stop in 12 months"),
-        ("gap-rehab", TRIPLE, "mmrc", 2, 1, "pulmonary rehab"),
-        ("gap-oxygen", TRIPLE, "stable_spo2", 92.0, 92.1, "blood gas"),
-        ("gap-influenza", TRIPLE, "influenza_vaccinated", False, True, "vaccine in 12 months"),
-        ("gap-pneumococcal", TRIPLE, "age", 19, 18, "PCV20 or PCV21"),
-        ("gap-rsv", TRIPLE, "age", 50, 49, "RSV"),
-        ("after-copd-admission", ADMITTED, "age", 80, 81, "after 90 stable days"),
-    ],
-)
-def test_advice_turns_at_its_limit(name, given, key, inside, outside, words):
-    assert words in advised(name, given | {key: inside})
-    assert words not in advised(name, given | {key: outside})

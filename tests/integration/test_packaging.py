@@ -1,15 +1,13 @@
 """The product as it is installed and deployed."""
 
-import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import yaml
 
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
 
 
 def run(*words, **options):
@@ -41,9 +39,3 @@ def test_the_compose_file_is_valid_and_publishes_only_on_loopback(cds):
     for name in ("cds", "loader"):
         assert cds(*services[name]["command"], "--help").exit_code == 0
     assert "\nUSER 10001" in (ROOT / "Dockerfile").read_text()
-
-
-def test_the_image_keeps_its_store_in_the_folder_that_its_user_owns():
-    text = (ROOT / "Dockerfile").read_text()
-    home = re.search(r"--create-home --home-dir (\S+)", text)[1]
-    assert re.search(r"CDS_STORE_FOLDER=(\S+)", text)[1] == home

@@ -11,9 +11,11 @@ from uuid import uuid4
 import pytest
 from sqlalchemy import create_engine, make_url
 
-from tests.service.test_store import *  # noqa: F403
-from tests.service.test_upkeep import *  # noqa: F403
+from tests.store.test_overrides import *  # noqa: F403
+from tests.store.test_records import *  # noqa: F403
+from tests.store.test_upkeep import *  # noqa: F403
 from tests.support.charts import asthma_attack, copd_patient
+from tests.support.paths import DATA
 from tests.support.processes import serving, wait_until
 from tests.support.service import call_for
 
@@ -46,7 +48,7 @@ def start(database, start):
 
 @pytest.fixture
 def old_store(database):
-    script = (Path(__file__).parent.parent / "data/store-0.1.0.postgresql.sql").read_text("utf-8")
+    script = (DATA / "store-0.1.0.postgresql.sql").read_text("utf-8")
     with administrator(database) as run:
         run(script.replace("%", "%%"))
     return script

@@ -1,14 +1,14 @@
 import csv
-from pathlib import Path
 
 import pytest
 from ucumvert import PintUcumRegistry
 
 from cds.chart.datatypes import Coding
 from tests.support.charts import default_site
+from tests.support.paths import DATA
 
 MAPPINGS = default_site().assessor.mappings
-with (Path(__file__).parent.parent / "data/look_alikes.csv").open(encoding="utf-8") as file:
+with (DATA / "look_alikes.csv").open(encoding="utf-8") as file:
     LOOK_ALIKES = list(csv.DictReader(file))
 
 

@@ -3,6 +3,7 @@ import tempfile
 import pytest
 
 from cds.population import spill
+from cds.registry import all_instruments
 from tests.support.exports import load_default_site_once
 
 
@@ -27,3 +28,10 @@ def _one_site(monkeypatch):
 def little_memory(monkeypatch):
     """A few kilobytes then take the paths that gigabytes do."""
     monkeypatch.setattr(spill, "BATCH_BYTES", 3000)
+
+
+@pytest.fixture
+def only_esex(write):
+    """Other instruments would share its card."""
+    others = [name for name in all_instruments() if name != "esex"]
+    return "--config", write("site.yaml", {"disabled_instruments": others})

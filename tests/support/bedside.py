@@ -10,7 +10,10 @@ from cds.demo.builder import (
     loinc,
 )
 from tests.support.charts import person, result_of
+from tests.support.codes import BREATHLESS, HIP_FRACTURE
 
+NORMAL = {"spo2": 96, "breaths": 18, "pulse": 88}
+NOT_SAFE = "A low score does not mean safe. Check vital signs now"
 MEASURES = {
     "breaths": (loinc("9279-1"), "/min"),
     "pulse": (HEART_RATE, "/min"),
@@ -60,3 +63,20 @@ def found(chart, **options):
     """Such as "critical high-co2 low-oxygen", or "" for no finding."""
     alert = safety_alert(chart, **options)
     return " ".join([alert["indicator"], *alert["findings"]]) if alert else ""
+
+
+PATIENTS = {
+    "attack": with_asthma,
+    "infant": lambda: with_asthma(age=0),
+    "toddler": lambda: with_asthma(age=3),
+    "child": lambda: with_asthma(age=8),
+    "asthma, breathless": lambda: with_asthma(BREATHLESS),
+    "asthma, unexplained": lambda: with_asthma(None),
+    "asthma, hip": lambda: with_asthma(HIP_FRACTURE, "IMP"),
+    "asthma, no visit": lambda: with_asthma(setting=None),
+    "exacerbation": with_copd,
+    "exacerbation, clinic": lambda: with_copd(setting="AMB"),
+    "COPD, unexplained": lambda: with_copd(None),
+    "COPD, hip": lambda: with_copd(HIP_FRACTURE, "IMP"),
+    "COPD, review": lambda: with_copd(COPD, "AMB"),
+}

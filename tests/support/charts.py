@@ -8,9 +8,11 @@ from pathlib import Path
 from cds.cards import compose_cards
 from cds.chart.files.documents import read_bytes
 from cds.chart.files.grouping import group_by_patient
+from cds.chart.pool import Gap
 from cds.demo.builder import (
     ASTHMA,
     COPD,
+    HEIGHT,
     PEAK_FLOW,
     SIT_TO_STAND,
     WALK,
@@ -25,6 +27,8 @@ from cds.site import load_site
 AT = datetime(2025, 3, 10, 15, tzinfo=UTC)
 AT_TEXT = "2025-03-10T15:00:00Z"
 IGE_DOG, IGE_MITE, MMRC = loinc("6098-8"), loinc("6096-2"), snomed("870179002")
+MAYBE_ONE = {"min": 0, "max": 1}  # a count, when one record is in doubt
+
 default_site = cache(load_site)
 
 
@@ -106,6 +110,10 @@ def assessed(chart, instrument, site=None, **options):
     return next(each for each in assessments if each["instrument"] == instrument)
 
 
+def applies(chart, instrument, **options):
+    return assessed(chart, instrument, **options)["status"] != "not-applicable"
+
+
 def value_of(chart, instrument, name, site=None, **options):
     """An input's value, or None when it is unknown."""
     assessment = assessed(chart, instrument, site, **options)
@@ -130,3 +138,25 @@ def cards_of(chart, site=None, **options):
 
 def assessments_on(card):
     return [each.assessment for each in card.scores]
+
+
+def measured_copd():
+    """COPD with a height, an old spirometry and an mMRC of 1."""
+    chart = copd_patient()
+    chart.observe(HEIGHT, 175, "cm")
+    chart.spirometry(2.6, 4, days=600)
+    chart.observe(MMRC, 1, "{score}", days=300)
+    return chart
+
+
+def cut_short(chart, concept):
+    """The result when the search for this concept alone was cut short."""
+    pool = evidence_of(chart).chart.pool
+    pool.gaps.append(Gap("Observation", "test results", "cut short", frozenset([concept])))
+    assessor = default_site().assessor
+    return assessor.assess(assessor.gather("p1", pool, AT))
+
+
+def high_risk(patient_id="p1"):
+    """ESEx 4 of 6."""
+    return copd_patient(200, 30, patient_id=patient_id)

@@ -111,3 +111,12 @@ class InProcess:
         item = {"card": card["uuid"], "outcome": outcome, "outcomeTimestamp": AT_TEXT, **more}
         response = self.post(f"{PATH}/feedback", {"feedback": [item]}, signer=signer)
         assert response.status_code == 200, response.text
+
+
+def alert_in(cards):
+    return cards[0]["indicator"], cards[0]["extension"]["airway-cds.alert"]["findings"]
+
+
+def advice_in(cards):
+    listed = (e for card in cards for e in card.get("extension", {}).get("airway-cds.advice", ()))
+    return {each["rule"]: each["indicator"] for each in listed}

@@ -1,38 +1,27 @@
-"""The order-sign service, and the treatment rules' searches."""
+"""The order-sign service."""
 
 import pytest
 
 from cds.demo.builder import (
     ALBUTEROL,
     ASTHMA,
-    COPD_EXACERBATION,
-    EOSINOPHILS,
     FLUTICASONE,
     FLUTICASONE_SALMETEROL,
     METOPROLOL,
     PREDNISONE,
     PROPRANOLOL,
     SALMETEROL,
-    SPO2,
     TIOTROPIUM,
     UMECLIDINIUM_VILANTEROL,
     bundle,
     coded,
-    loinc,
     reference,
 )
-from tests.support.charts import asthmatic, copd_patient, default_site, person
+from tests.support.charts import asthmatic, default_site, person
 from tests.support.codes import ARTHRITIS
 from tests.support.fhir_server import outcome
 from tests.support.forms import evidence_page, text_of
-from tests.support.service import SIGNING_PATH, call_for, signing
-
-FAILED = outcome(code="timeout")
-
-
-def advice_in(cards):
-    listed = (e for card in cards for e in card.get("extension", {}).get("airway-cds.advice", ()))
-    return {each["rule"]: each["indicator"] for each in listed}
+from tests.support.service import SIGNING_PATH, advice_in, call_for, signing
 
 
 @pytest.mark.parametrize(
@@ -82,20 +71,10 @@ def test_a_draft_for_the_ward_counts_only_as_a_beta_blocker_even_in_an_emergency
 
 def test_a_failed_search_for_orders_is_not_the_lack_of_a_steroid(service):
     call = signing(asthmatic(), SALMETEROL)
-    call["prefetch"]["medications"] = FAILED
+    call["prefetch"]["medications"] = outcome(code="timeout")
     (card,) = service.answer(call)
     assert (card["indicator"], advice_in([card])) == ("info", {})
     assert "could not be read" in card["summary"]
-
-
-def test_failed_searches_of_the_new_types_silence_only_the_vaccines(service):
-    chart = copd_patient()
-    chart.takes(FLUTICASONE)
-    call = call_for(chart, service.templates)
-    whole = advice_in(service.answer(call))
-    call["prefetch"] |= dict.fromkeys(("dispenses", "statements", "immunizations"), FAILED)
-    silenced = whole.keys() - advice_in(service.answer(call)).keys()
-    assert silenced == {"gap-influenza", "gap-pneumococcal", "gap-rsv"}
 
 
 @pytest.mark.parametrize("orders", [None, [], {"resourceType": "MedicationRequest"}])
@@ -142,20 +121,6 @@ def test_a_draft_is_checked_when_the_chart_and_its_drug_must_be_fetched(start, f
 def test_signing_has_a_small_prefetch():
     keys = {each.key for each in default_site().assessor.mappings.searches_by_hook["order-sign"]}
     assert keys.isdisjoint({"results", "vitals", "measures", "acute", "immunizations"})
-
-
-def test_last_years_results_and_an_old_referenced_inhaler_are_fetched(start, fhir):
-    chart = copd_patient()
-    drug = {"resourceType": "Medication", "id": "m1", "code": UMECLIDINIUM_VILANTEROL}
-    chart.takes(None, 3000, medicationReference=reference(drug))
-    chart.prescribe(PREDNISONE, 100, COPD_EXACERBATION)
-    chart.observe(EOSINOPHILS, 150, "/uL", days=300)
-    chart.observe(SPO2, 91, "%", days=300)
-    chart.observe(loinc("1825-9"), 140, "mg/dL", days=4000)
-    fhir.resources = [*chart.resources, drug]
-    cards = start(allow=[fhir.url]).answer(call_for(chart, server=fhir.url))
-    assert cards[0]["summary"].endswith("change to triple therapy.")
-    assert advice_in(cards).keys() & {"gap-oxygen", "gap-aat"} == {"gap-oxygen"}
 
 
 def test_an_override_at_signing_hides_that_warning_and_no_other(service):

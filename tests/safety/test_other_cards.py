@@ -1,0 +1,46 @@
+"""What the other cards do in an emergency, and what going home needs."""
+
+import pytest
+
+from cds.demo.builder import ASTHMA, COPD
+from tests.support.bedside import NORMAL, read, with_asthma, with_copd
+from tests.support.charts import cards_of
+from tests.support.codes import HIP_FRACTURE
+
+
+@pytest.mark.parametrize(
+    ("chart", "topics"),
+    [
+        (with_asthma(), ["acute-asthma"]),
+        (with_asthma(setting="AMB", age=4), ["acute-asthma"]),
+        (with_asthma(HIP_FRACTURE), []),
+        (with_asthma(ASTHMA, "AMB"), ["asthma-control"]),
+        (read(with_asthma(ASTHMA, "AMB"), spo2=91), ["acute-asthma"]),
+        (read(with_copd(COPD, "AMB"), spo2=86), ["copd-exacerbation", "stable-copd"]),
+        (with_copd(setting="IMP"), ["stable-copd", "copd-exacerbation"]),
+        (read(with_copd(setting="IMP"), spo2=80), ["copd-exacerbation"]),
+    ],
+)
+def test_routine_cards_keep_out_of_an_emergency(chart, topics):
+    assert list(cards_of(chart)) == topics
+
+
+def test_an_asthma_attack_always_has_a_card_that_ends_with_what_going_home_needs():
+    card = cards_of(read(with_asthma(age=61), **NORMAL))["acute-asthma"]
+    assert (card.indicator, card.alerts) == ("info", [])
+    assert card.detail.endswith("an action plan and a review in 2 to 7 days.")
+    assert "Check vital signs now" in cards_of(with_asthma(age=61))["acute-asthma"].summary
+
+
+@pytest.mark.parametrize(
+    ("age", "formoterol", "days"),
+    [(11, False, "2 to 5"), (12, True, "2 to 5"), (17, True, "2 to 5"), (18, True, "2 to 7")],
+)
+def test_what_going_home_needs_depends_on_age(age, formoterol, days):
+    closing = cards_of(read(with_asthma(age=age), **NORMAL))["acute-asthma"].detail.splitlines()[-1]
+    assert ("ICS-formoterol" in closing, f"review in {days} days" in closing) == (formoterol, True)
+
+
+def test_nothing_asks_for_room_air_on_oxygen():
+    card = cards_of(read(with_asthma(age=8), spo2=97, oxygen=2))["acute-asthma"]
+    assert "room air" not in card.summary + card.detail

@@ -43,12 +43,14 @@ def test_no_acute_finding_or_action_is_ever_cut():
 
 
 def test_a_settled_risk_stays_on_its_card_in_plain_numbers():
+    core, seen = {"caps", "parc", "chop", "asthma-or-copd", "esex"}, set()
     for story, chart in demo_patients(AT):
         for card in cards_of(chart).values():
             for score in card.scores:
-                is_main = score.rule.id in ("caps", "parc", "chop", "asthma-or-copd", "esex")
-                if is_main and score.assessment.status == "settled":
+                if score.rule.id in core and score.assessment.status == "settled":
                     assert score.assessment.risk_text in card.detail, story
+                    seen.add(score.rule.id)
+    assert seen
 
 
 def test_the_evidence_page_has_each_input_its_source_the_other_scores_and_the_limits(start):

@@ -1,12 +1,11 @@
 """The whole loop in a browser: card, launch, answers, a write to the FHIR engine, the next card."""
 
-import time
-
 import pytest
+import requests
 
 from tests.integration.browsers import PHONE, WALK, Hospital, assert_accessible
 from tests.support.charts import copd_patient, wheezy_child
-from tests.support.processes import serving
+from tests.support.processes import serving, wait_until
 from tests.support.service import assessment_in
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -82,7 +81,7 @@ def test_an_altered_link_and_an_expired_one_open_nothing(hospital, page, tmp_pat
         )
         page.goto(own["links"][0]["url"].replace(own["uuid"], other["uuid"]))
         expect(page.get_by_role("main")).to_contain_text("This link is not valid")
-        time.sleep(2.1)
+        wait_until(lambda: requests.get(own["links"][0]["url"], timeout=10).status_code == 410)
         page.goto(own["links"][0]["url"])
         expect(page.get_by_role("main")).to_contain_text("This link has expired")
         assert_accessible(page)

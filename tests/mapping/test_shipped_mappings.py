@@ -19,6 +19,7 @@ def test_no_look_alike_is_matched():
         if row["concept"] in MAPPINGS.terms.read([Coding(row["system"], row["code"])]).concepts
     ]
     assert len(LOOK_ALIKES) > 300
+    assert {row["concept"] for row in LOOK_ALIKES} <= MAPPINGS.vocabulary.concepts.keys()
     assert matched == []
 
 
@@ -50,6 +51,7 @@ def codes_of(system):
 
 def test_every_check_digit_is_right():
     terms = [code for code in codes_of("loinc") if not code.startswith("LA")]
+    assert terms and codes_of("snomed")
     assert [code for code in terms if loinc_check_digit(code[:-2]) != code[-1]] == []
     assert [code for code in codes_of("snomed") if not passes_verhoeff(code)] == []
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from msgspec import Struct
 
-from cds.chart.resource_types import CHART_TYPES
 from cds.demo.builder import bundle
 from cds.population import pieces, sorted_rows, spill
 from cds.population.pipeline import Run, export_files, score_export
@@ -161,7 +160,6 @@ class ListMedications(Struct):
         return ()
 
 
-@pytest.mark.skipif("MedicationRequest" not in CHART_TYPES, reason="prescriptions are not read")
 def test_each_chart_gets_the_medications_that_it_refers_to(tmp_path):
     first, second = admitted_twice("a"), admitted_twice("b")
     second.patient["identifier"] = [MRN]

@@ -137,7 +137,6 @@ def test_a_latest_saturation_that_cannot_be_used_is_to_be_rechecked(first, lates
     card = cards_of(chart)["acute-asthma"]
     assert card.indicator == indicator
     assert "latest SpO2 cannot be used" in card.detail
-    assert "latest SpO2 cannot be used" in card.detail
 
 
 def test_a_saturation_in_percent_sat_is_read():

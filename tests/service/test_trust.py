@@ -106,12 +106,17 @@ def test_unknown_key_ids_do_not_flood_the_key_url(published, fhir):
     assert len(fhir.requests) <= 3
 
 
-def test_known_keys_serve_while_their_url_is_down(published, monkeypatch):
+def test_known_keys_serve_while_their_url_is_down(published, fhir, monkeypatch):
     service, replies = published
     status(service, EHR.token())
     replies.append((500, {}, {}))
     monkeypatch.setattr(signing_keys, "_FRESH_SECONDS", 0)
-    assert status(service, EHR.token()) == 200
+    monkeypatch.setattr(signing_keys, "_RETRY_SECONDS", 0)
+    for _ in range(200):  # a third fetch begins only when the second has failed
+        assert status(service, EHR.token()) == 200
+        if len(fhir.requests) >= 3:
+            break
+    assert (len(fhir.requests) >= 3, status(service, EHR.token())) == (True, 200)
 
 
 def test_a_jku_is_compared_and_never_followed(published, fhir):

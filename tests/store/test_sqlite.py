@@ -101,11 +101,18 @@ def test_whatever_is_called_sent_or_saved_has_been_synced(start, monkeypatch):
 
 
 def test_a_disk_that_hangs_holds_no_critical_card_past_the_deadline(start, monkeypatch):
+    for limit in ("PATIENCE_SECONDS", "_MOST_STEPS"):  # so that only the deadline ends the wait
+        monkeypatch.setattr(f"cds.store.lanes.{limit}", 1000)
     service, thawed, execute = start(deadline_seconds=1), Event(), SqliteConnection._execute
-    monkeypatch.setattr(SqliteConnection, "_execute", lambda *a: thawed.wait(20) and execute(*a))
-    began = time.monotonic()
+
+    def hanging(*arguments):
+        thawed.wait(20)
+        thawed.set()
+        return execute(*arguments)
+
+    monkeypatch.setattr(SqliteConnection, "_execute", hanging)
     assert service.cards(asthma_attack(spo2=85))[0]["indicator"] == "critical"
-    assert time.monotonic() - began < 5  # it is 0.8 on a machine with nothing else to do
+    assert not thawed.is_set()
     thawed.set()
     assert len(service.cards(copd_patient())) == 1
 

@@ -1,6 +1,7 @@
 import json
+import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from click.testing import CliRunner
@@ -21,6 +22,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_make_parametrize_id(val):
+    """Shows a case's own values in its name, where pytest would only number it."""
+    if isinstance(val, dict | list | tuple):
+        with suppress(TypeError):
+            return re.sub(r'[\\"]', "", json.dumps(val))[:60]
 
 
 @pytest.fixture(autouse=True)

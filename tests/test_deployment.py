@@ -13,7 +13,7 @@ def test_the_image_keeps_its_store_in_the_folder_that_its_user_owns():
     assert re.search(r"CDS_STORE_FOLDER=(\S+)", text)[1] == home
 
 
-def test_this_is_the_version_that_docker_compose_ships():
+def test_the_hapi_that_is_tested_is_the_version_that_docker_compose_ships():
     compose = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
     version = re.search(r":v([\d.]+)", compose["services"]["fhir"]["image"])[1]
     assert f"<version>{version}</version>" in (ROOT / "tests/hapi/server/pom.xml").read_text()

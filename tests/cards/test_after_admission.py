@@ -14,7 +14,7 @@ def test_after_an_admission_the_card_gives_the_date_from_which_esex_can_be_score
     assert "esex" not in [each.instrument_id for each in assessments_on(card)]
 
 
-def test_the_card_shows_before_discharge_and_at_any_age():
+def test_the_card_after_an_admission_shows_before_discharge_and_at_any_age():
     chart = copd_patient(age=88)
     chart.encounter("IMP", snomed("195951007"), 3, None)
     card = cards_of(chart)["stable-copd"]

@@ -96,7 +96,11 @@ def test_bap_65_acts_on_one_factor_while_the_others_are_missing():
     assert "Consider early non-invasive" in card.summary
 
 
-@pytest.mark.parametrize("chart", [admitted(setting="AMB"), admitted(reason=HYPERTENSION)])
+@pytest.mark.parametrize(
+    "chart",
+    [admitted(setting="AMB"), admitted(reason=HYPERTENSION)],
+    ids=["a clinic", "another illness"],
+)
 def test_only_a_hospital_visit_for_an_exacerbation_gets_that_card(chart):
     assert "copd-exacerbation" not in cards_of(chart)
 

@@ -79,7 +79,7 @@ def test_a_card_with_nothing_to_say_yet_has_no_percentage_and_names_what_to_meas
     assert card.indicator == "info"
 
 
-def test_a_site_can_turn_such_cards_off():
+def test_a_site_can_turn_off_the_cards_that_only_ask():
     chart = with_routine_care(copd_patient())
     assert compose_cards(result_of(chart, asking_cards=False)) == []
 

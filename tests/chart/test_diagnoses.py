@@ -36,7 +36,7 @@ def verified(status):
         ),
     ],
 )
-def test_which_conditions_are_a_current_diagnosis(fields, counts):
+def test_only_a_confirmed_condition_that_has_begun_and_not_ended_is_a_diagnosis(fields, counts):
     chart = person("male", 66)
     chart.condition(fields.pop("code", COPD), **fields)
     assert applies(chart, "esex") == counts
@@ -82,7 +82,7 @@ def test_for_a_lifetime_fact_an_old_yes_wins_and_a_symptom_expires():
         ),
     ],
 )
-def test_whether_a_diagnosis_is_current(fields, current):
+def test_a_diagnosis_ends_by_its_status_in_any_coding_and_not_with_its_visit(fields, current):
     chart = person()
     chart.condition(COPD, **fields)
     assert evidence_of(chart).fact_named("copd").value is current

@@ -65,7 +65,7 @@ OTHER_MITE = loinc("6095-4")
         ([(loinc("19113-0"), 400, 10)], None),  # total IgE
     ],
 )
-def test_specific_ige(results, sensitized):
+def test_one_raised_ige_is_a_yes_and_only_three_low_ones_are_a_no(results, sensitized):
     chart = wheezy_child(4)
     for code, value, days in results:
         chart.observe(code, value, "kU/L", days)

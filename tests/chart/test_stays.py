@@ -53,7 +53,7 @@ def test_no_stay_is_zero_and_marked_as_assumed():
         ("unmapped", APPENDICITIS, 3, 0),
     ],
 )
-def test_class_reason_and_length_decide(setting, reason, days, count):
+def test_class_reason_and_length_decide_what_is_an_admission(setting, reason, days, count):
     chart = copd_patient()
     chart.encounter(setting, reason, 200, days)
     assert admissions(chart) == count
@@ -75,7 +75,7 @@ def test_class_reason_and_length_decide(setting, reason, days, count):
         ({"period": {"start": "2025-04-01"}}, 0),
     ],
 )
-def test_untidy_stays(fields, count):
+def test_an_untidy_stay_counts_as_far_as_it_can_be_read(fields, count):
     chart = copd_patient()
     chart.stay(200, **fields)
     assert admissions(chart) == count
@@ -149,7 +149,7 @@ def test_a_readmission_within_29_days_is_the_same_exacerbation(gap, count):
 
 
 @pytest.mark.parametrize(("days", "count"), [(365, 1), (365.1, 0)])
-def test_the_window_is_365_days(days, count):
+def test_an_admission_counts_for_365_days(days, count):
     chart = copd_patient()
     chart.stay(days)
     assert admissions(chart) == count

@@ -117,7 +117,7 @@ def test_a_reading_on_oxygen_is_set_aside_for_a_later_one_on_air():
         ({"valueQuantity": None, "valueString": "96%"}, 96),
     ],
 )
-def test_which_saturations_are_resting_oximetry(fields, value):
+def test_only_resting_oximetry_with_a_plausible_value_is_a_saturation(fields, value):
     chart = asthma_attack(250)
     chart.spo2(96).update(fields)
     assert spo2(chart).get("value") == value

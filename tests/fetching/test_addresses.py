@@ -35,7 +35,7 @@ def test_the_token_follows_no_link_or_redirect_elsewhere(admissions, fhir, elsew
         ("https://ehr.example.org@other.test/a/fhir", False),
     ],
 )
-def test_what_lies_under_a_base_url(url, held):
+def test_a_base_url_holds_only_its_own_origin_and_path(url, held):
     assert BaseUrl("https://ehr.example.org/a/fhir/").holds(url) == held
 
 

@@ -7,7 +7,9 @@ from tests.support.fhir_server import outcome, page
 from tests.support.service import assessment_in, call_for
 
 
-@pytest.mark.parametrize("shape", [lambda patient: patient, lambda patient: page([patient])])
+@pytest.mark.parametrize(
+    "shape", [lambda patient: patient, lambda patient: page([patient])], ids=["alone", "in a page"]
+)
 @pytest.mark.parametrize("key", ["patient", "who"])
 def test_another_patient_in_the_prefetch_is_refused(service, shape, key):
     call = call_for(copd_patient(250, 18), service.templates)

@@ -160,7 +160,7 @@ def test_a_server_that_ignores_the_patient_and_the_codes_does_no_harm(admissions
     assert admissions() == 2
 
 
-def test_a_server_that_refuses_a_search_without_a_code_is_never_asked_one(admissions, fhir):
+def test_no_search_for_observations_goes_without_codes(admissions, fhir):
     assert admissions() == 2
     assert all("code" in each.query for each in fhir.requests if each.path == "Observation")
 

@@ -65,7 +65,7 @@ def test_caps_age_points_stay_an_interval_with_nothing_missing(age, points):
         (5, list(CAPS_NO), 11, "high", 0.743),
     ],
 )
-def test_caps_bands(age, yes, score, band, risk):
+def test_caps_bands_change_at_3_and_7(age, yes, score, band, risk):
     got = calc("caps", age=age, **CAPS_NO | dict.fromkeys(yes, "yes"))
     assert (span(got), got["bands"], span(got, "risk")) == ((score, score), [band], (risk, risk))
 
@@ -147,7 +147,7 @@ def test_parc_with_no_answers_is_not_scored_as_zero_and_asks_the_weightiest_firs
         ("female", "no", 94, 300, "", 5, 44 / 171),
     ],
 )
-def test_chop_groups(sex, admitted, spo2, first, repeat, group, risk):
+def test_chop_follows_its_tree_to_each_group(sex, admitted, spo2, first, repeat, group, risk):
     got = calc(
         "chop",
         sex=sex,

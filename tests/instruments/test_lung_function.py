@@ -9,7 +9,7 @@ from cds.instruments.gli import COEFFICIENTS
 from tests.support.calculators import calc
 
 
-def test_the_worked_example_of_gli_global():
+def test_gli_global_gives_the_worked_example():
     norm = gli.norm("fev1", "male", 40, 175)
     assert (norm.predicted, norm.spread, norm.lower_limit) == pytest.approx(
         (3.8355, 0.13809, 2.9388), abs=5e-5
@@ -94,6 +94,6 @@ def test_a_small_change_with_no_predicted_value_cannot_meet_only_the_older_rule(
         "female ratio 0.9189568 -0.1840671 -0.0461306 -3.171582 0.144358 6.649 -0.992",
     ],
 )
-def test_gli_globals_coefficients_to_the_last_digit(row):
+def test_gli_globals_coefficients_are_as_published_to_the_last_digit(row):
     sex, measure, *published = row.split()
     assert COEFFICIENTS[sex, measure] == tuple(map(float, published))

@@ -40,7 +40,7 @@ def scored(name, typed):
         ("pram", "2 to 17", 12, []),
     ],
 )
-def test_the_population_and_the_greatest_score(name, ages, out_of, excluded):
+def test_the_population_and_the_greatest_score_are_as_published(name, ages, out_of, excluded):
     it = find_instrument(name)
     limits = [str(e.span) for e in it.criteria if isinstance(e, Excludes) and e.span]
     assert (str(it.ages), it.out_of, limits) == (ages, out_of, excluded)
@@ -54,12 +54,12 @@ def test_the_population_and_the_greatest_score(name, ages, out_of, excluded):
         ("parc", "5 8 11 15 21 28 36 45 55 64 72 79 85 89 92 95"),
     ],
 )
-def test_the_risk_at_every_score(name, percents):
+def test_the_risk_at_every_score_is_as_published(name, percents):
     risks = [100 * outcome.risk for outcome in find_instrument(name).rule.table.values()]
     assert risks == pytest.approx([float(each) for each in percents.split()])
 
 
-def test_bap_65s_rates_of_ventilation():
+def test_bap_65s_rates_of_ventilation_are_as_published():
     assert [100 * rate for rate in VENTILATION] == pytest.approx([0.3, 0.2, 1.2, 5.5, 12.4])
 
 
@@ -74,7 +74,9 @@ def test_bap_65s_rates_of_ventilation():
     ("chance", "band"),
     [(0.199, "copd"), (0.201, "indeterminate"), (0.799, "indeterminate"), (0.801, "asthma")],
 )
-def test_the_equation_of_asthma_or_copd_and_its_bands(sex, intercept, slopes, chance, band):
+def test_asthma_or_copd_follows_its_equation_and_turns_at_20_and_80_percent(
+    sex, intercept, slopes, chance, band
+):
     others = {"alveolar_volume": 5, "post_bd_mef50": 2, "post_bd_vc": 3, "post_bd_pef": 6}
     rest = sum(b * log(value) for b, value in zip(slopes[1:], others.values(), strict=True))
     tlco = exp((log(chance / (1 - chance)) - intercept - rest) / slopes[0])
@@ -148,7 +150,7 @@ def said(name, typed):
         ),
     ],
 )
-def test_the_figures_in_a_results_own_words(name, typed, words):
+def test_a_result_is_worded_with_its_sources_figures(name, typed, words):
     assert words in said(name, typed)
 
 
@@ -164,7 +166,7 @@ def test_a_remark_stops_at_its_limit(name, typed, words):
     assert words not in said(name, typed)
 
 
-def test_chops_counts_in_both_cohorts():
+def test_chops_counts_in_both_cohorts_are_as_published():
     derivation = [(84, 957), (11, 97), (12, 92), (50, 195), (44, 171), (20, 73), (114, 240)]
     validation = [(55, 488), (5, 75), (27, 117), (49, 223), (30, 70), (14, 65), (96, 297)]
     assert list(COHORTS.values()) == list(zip(derivation, validation, strict=True))

@@ -1,3 +1,5 @@
+"""`cds population` on a Dask cluster."""
+
 import subprocess
 import sys
 from contextlib import ExitStack

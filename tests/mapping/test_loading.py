@@ -55,7 +55,9 @@ from cds.site import load_site
         ("concepts/copd.yaml", "[copd_exacerbation]", "[copd]", "a circle"),
     ],
 )
-def test_a_mistake_is_named(tmp_path, monkeypatch, file, old, new, message):
+def test_a_mistake_in_the_mappings_is_named_with_its_file(
+    tmp_path, monkeypatch, file, old, new, message
+):
     folder = shutil.copytree(files.SHIPPED, tmp_path / "mappings")
     path = folder / file
     path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")

@@ -1,3 +1,5 @@
+"""The codes, units and searches that ship with the product."""
+
 import csv
 
 import pytest

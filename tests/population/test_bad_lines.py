@@ -1,3 +1,5 @@
+"""A line that cannot be read is reported, and is never taken for the lack of a record."""
+
 import gzip
 import json
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""Bulk export from a server: tokens, polling, downloads and resuming."""
+
 import gzip
 import time
 from email.utils import formatdate

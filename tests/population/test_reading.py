@@ -1,3 +1,5 @@
+"""An export gives what `cds score` does, however its lines and files are laid out."""
+
 import codecs
 import gzip
 import json

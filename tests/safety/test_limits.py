@@ -121,7 +121,7 @@ def test_each_age_has_its_own_fast_breathing_and_fast_pulse(age, breaths, pulse)
         (18, None, {"flow": 150}, "warning peak-flow"),
     ],
 )
-def test_the_limits_that_begin_at_an_age(age, best, readings, expected):
+def test_some_limits_begin_or_end_at_an_age(age, best, readings, expected):
     chart = read(with_asthma(age=age), **readings)
     if best:
         chart.observe(loinc("83368-1"), best, "L/min", 30)
@@ -183,6 +183,15 @@ def test_a_peak_flow_is_judged_against_the_patients_own(code, flow, finding):
         (read(with_copd(), spo2=80), "Give oxygen to reach 88-92%"),
         (read(with_asthma(), spo2=80), "Give oxygen to reach 94-98%"),
         (read(with_asthma(setting="AMB"), spo2=80), "Treat now and call an ambulance. Give oxygen"),
+    ],
+    ids=[
+        "acidosis",
+        "acidosis on oxygen",
+        "severe acidosis",
+        "acidosis and drowsy",
+        "hypoxic with COPD",
+        "hypoxic with asthma",
+        "hypoxic in a clinic",
     ],
 )
 def test_the_action_fits_the_patient_and_the_place(chart, action):

@@ -20,6 +20,16 @@ from tests.support.codes import HIP_FRACTURE
         (with_copd(setting="IMP"), ["stable-copd", "copd-exacerbation"]),
         (read(with_copd(setting="IMP"), spo2=80), ["copd-exacerbation"]),
     ],
+    ids=[
+        "an attack",
+        "a toddler's attack in a clinic",
+        "an emergency for a broken hip",
+        "an asthma review",
+        "an asthma review at 91%",
+        "a COPD review at 86%",
+        "a COPD admission",
+        "a COPD admission at 80%",
+    ],
 )
 def test_routine_cards_keep_out_of_an_emergency(chart, topics):
     assert list(cards_of(chart)) == topics

@@ -33,7 +33,7 @@ def test_a_low_score_gives_its_advice_only_with_recent_normal_vital_signs(readin
     ("changes", "advised"),
     [({"spo2": 89}, True), ({"breaths": 24}, False), ({"pulse": 110}, False)],
 )
-def test_with_copd_that_takes_calm_breathing_and_no_fast_pulse(changes, advised):
+def test_with_copd_a_low_score_needs_calm_breathing_and_no_fast_pulse(changes, advised):
     chart = read(with_copd(), 200, pulse=80, glasgow=15)
     chart.condition(HOME_OXYGEN)
     chart.answer("bap-65", bun=10)

@@ -1,3 +1,5 @@
+"""A short, seeded run of `tests.support.fuzzing`."""
+
 from tests.support.fuzzing import fuzz
 
 

@@ -33,7 +33,7 @@ def test_new_advice_under_the_same_bands_brings_the_card_back():
     assert not hides(state, card_with(Says("one"), Says("another")))
 
 
-def test_advice_that_has_gone_does_not():
+def test_advice_that_has_gone_does_not_bring_the_card_back():
     assert hides(state_of(card_with(Says("one"), Says("another"))), card_with(Says("one")))
 
 

@@ -68,7 +68,7 @@ def test_discovery_and_feedback_need_a_token_and_health_does_not(service):
     assert service.http.get("/healthz").status_code == 200
 
 
-def test_a_token_as_epic_signs_it(start, tmp_path):
+def test_a_token_as_epic_signs_it_is_accepted(start, tmp_path):
     epic = Signer("https://epic.test", rsa.generate_private_key(65537, 2048), algorithm="RS384")
     service = start(clients=[epic.client(tmp_path, audiences=["typed-in-by-the-site"])])
     now = int(time.time())

@@ -35,7 +35,7 @@ def test_the_same_patient_id_on_another_server_is_another_patient(start, chart):
     assert [len(service.cards(chart, server=each)) for each in (north, south, None)] == [0, 1, 1]
 
 
-def test_it_returns_when_its_bands_change_and_stays_when_they_change_back(service, chart):
+def test_an_overridden_card_returns_for_good_once_its_bands_change(service, chart):
     service.feedback(service.cards(chart)[0])
     chart.observe(WALK, 260, "m", days=5)
     assert service.cards(chart) == []
@@ -53,7 +53,7 @@ def test_a_failed_search_does_not_end_an_override(service, chart):
 
 
 @pytest.mark.parametrize(("days", "shown"), [(89.9, 0), (90, 1)])
-def test_it_returns_after_90_days(service, start, chart, days, shown):
+def test_an_overridden_card_returns_after_90_days(service, start, chart, days, shown):
     service.feedback(service.cards(chart)[0])
     assert len(start(at=AT + timedelta(days=days)).cards(chart)) == shown
 
@@ -66,7 +66,7 @@ def test_a_timestamp_far_ahead_does_not_silence_a_card_for_longer(service, chart
     )
 
 
-def test_for_an_acute_topic_it_lasts_only_for_that_visit(service):
+def test_an_override_on_an_acute_topic_lasts_only_for_that_visit(service):
     chart = asthma_attack(250, spo2=97)
     service.feedback(next(c for c in service.cards(chart) if topics([c]) == ["AcuteAsthma"]))
     assert "AcuteAsthma" not in topics(service.cards(chart))

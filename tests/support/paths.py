@@ -1,3 +1,5 @@
+"""Where the project and the test data are."""
+
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]

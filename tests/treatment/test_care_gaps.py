@@ -73,8 +73,19 @@ def done(chart, code, days):
             lambda c: order(c, loinc("1825-9"), 100),
         ),
     ],
+    ids=[
+        "counselling",
+        "a stop-smoking drug",
+        "spirometry",
+        "a rehab order",
+        "a blood gas",
+        "influenza",
+        "pneumococcal",
+        "RSV",
+        "alpha-1 antitrypsin",
+    ],
 )
-def test_what_closes_a_gap(gap, closes, does_not):
+def test_a_gap_is_closed_by_its_own_care_and_not_by_a_near_miss(gap, closes, does_not):
     chart = copd_patient()
     chart.smoking(SMOKER)
     chart.observe(MMRC, 2, "{score}")

@@ -84,7 +84,7 @@ NOT_TAKEN = {
 
 
 @pytest.mark.parametrize("story", [*TAKEN, *NOT_TAKEN])
-def test_what_shows_an_inhaled_steroid_as_taken(story):
+def test_an_inhaled_steroid_is_taken_only_while_a_record_shows_it(story):
     chart = asthmatic()
     chart.takes(SALMETEROL)
     (TAKEN | NOT_TAKEN)[story](chart)

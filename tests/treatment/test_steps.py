@@ -83,6 +83,11 @@ def test_a_score_from_before_the_step_up_is_asked_again():
         lambda c: c.prescribe(PREDNISONE, 300, ASTHMA),
         lambda c: [c.dispense(ALBUTEROL, days) for days in (10, 100, 200)],
     ],
+    ids=[
+        "a beta-blocker",
+        "an attack",
+        "three canisters",
+    ],
 )
 def test_review_replaces_continue_beside_a_concern(concern):
     chart = asthmatic()

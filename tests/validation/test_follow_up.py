@@ -1,3 +1,5 @@
+"""Validating on an export: scored at the index date, with outcomes from after it."""
+
 import json
 
 import pytest

@@ -1,3 +1,5 @@
+"""Refitting an instrument's risks to a site's own cohort."""
+
 import pytest
 from pytest import approx
 

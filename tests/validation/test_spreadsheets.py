@@ -1,3 +1,5 @@
+"""Cohorts as spreadsheets save them."""
+
 import re
 
 import pytest

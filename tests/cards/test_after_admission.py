@@ -10,6 +10,7 @@ def test_after_an_admission_the_card_gives_the_date_from_which_esex_can_be_score
     card = cards_of(chart)["stable-copd"]
     assert "2025-02-18" in card.summary
     assert "pulmonary rehab" in card.summary
+    assert "Follow up within a month of discharge, and at three." in card.detail
     assert "ESEx can be scored from 2025-05-20" in card.detail
     assert "esex" not in [each.instrument_id for each in assessments_on(card)]
 

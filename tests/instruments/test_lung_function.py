@@ -41,18 +41,19 @@ def test_spirometry_gives_no_result_outside_its_ages(age, applies):
 
 
 @pytest.mark.parametrize(
-    ("fev1", "severity"),
+    ("z", "severity"),
     [
-        (2.94, "none"),
-        (2.93, "mild"),
-        (2.45, "mild"),
-        (2.43, "moderate"),
-        (1.53, "moderate"),
-        (1.52, "severe"),
+        (-1.644, "none"),
+        (-1.646, "mild"),
+        (-2.499, "mild"),
+        (-2.501, "moderate"),
+        (-3.999, "moderate"),
+        (-4.001, "severe"),
     ],
 )
-def test_severity_follows_the_unrounded_z_score(fev1, severity):
-    # From M 3.8355, S 0.13809 and L 1.22703, the limits are 2.939, 2.448 and 1.524 litres.
+def test_severity_follows_the_unrounded_z_score(z, severity):
+    median, spread, skew = 3.8355, 0.13809, 1.22703  # of the worked example
+    fev1 = round(median * (1 + z * skew * spread) ** (1 / skew), 5)
     got = calc("spirometry", age=40, sex="male", height=175, fev1=fev1, fvc=4.8)
     assert got["outputs"]["severity"] == severity
 
@@ -97,3 +98,9 @@ def test_a_small_change_with_no_predicted_value_cannot_meet_only_the_older_rule(
 def test_gli_globals_coefficients_are_as_published_to_the_last_digit(row):
     sex, measure, *published = row.split()
     assert COEFFICIENTS[sex, measure] == tuple(map(float, published))
+
+
+@pytest.mark.parametrize(("after", "verdict"), [(1.199, "not met"), (1.2, "met")])
+def test_the_2005_rule_needs_200_ml_however_great_the_percentage(after, verdict):
+    got = calc("bronchodilator-response", fev1_pre=1, fev1_post=after, fvc_pre=2, fvc_post=2)
+    assert got["outputs"]["rule_2005"] == verdict

@@ -1,4 +1,4 @@
-"""Every figure that a card or its evidence can show, against its source and never the code.
+"""The instruments' tables and the figures in their results, from the sources, never the code.
 
 The vectors, `test_core_instruments.py` and the tests of each rule pin the other cut-offs."""
 
@@ -120,7 +120,7 @@ def said(name, typed):
         ("bap-65", "bun=30 altered_mental_status=yes heart_rate=120", "48 hours: 12%."),
         ("bode", "bmi=25 fev1_percent_predicted=70 mmrc=3 six_minute_walk=350", "2/10: low risk"),
         ("bode", "bmi=25 fev1_percent_predicted=70 mmrc=0 six_minute_walk=150", "2/10: low risk"),
-        ("caps", f"age=2 {NO_ALLERGY}", "ages 2 to 4 are uncertain"),
+        ("caps", f"age=2 {NO_ALLERGY}", "ages 2 to 4 are uncertain by one."),
         ("caps", f"age=4 {NO_ALLERGY}", "ages 2 to 4 are uncertain"),
         ("chop", f"{NEVER} first_peak_flow=200 room_air_spo2=95", "in validation, 11% of 488"),
         ("chop", f"{BEFORE} first_peak_flow=300", "11 of 97; in validation, 7% of 75"),
@@ -128,9 +128,11 @@ def said(name, typed):
         ("decaf", "emrcd=5a consolidation=no", "death in hospital: 2% to 31%"),
         ("decaf", "emrcd=1-4", "from no deaths observed to 31%"),
         ("esex", "copd_admissions=1 six_minute_walk=350 five_sit_to_stand=15", "Admitted this"),
+        ("esex", "copd_admissions=0 six_minute_walk=350 five_sit_to_stand=15", "Usual care; rep"),
         ("gold", f"{OBSTRUCTED}=2", "eosinophils reach about 300/µL"),
         ("gold", f"{OBSTRUCTED}=2", "GOLD: group E"),
         ("gold", f"{OBSTRUCTED}=0 mmrc=0 fev1_percent_predicted=80", "grade 1: group A\n"),
+        ("gold", f"{OBSTRUCTED}=0 cat_total=9 fev1_percent_predicted=80", "1: group A\n"),
         ("gold", f"{OBSTRUCTED}=0 cat_total=0 fev1_percent_predicted=80", "1: group A\n"),
         ("pram", f"{LABOURED} wheeze_on_exam=inspiratory room_air_spo2=91", "11 or 12 is life-"),
         (

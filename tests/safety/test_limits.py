@@ -21,7 +21,7 @@ from tests.support.codes import HIP_FRACTURE, HOME_OXYGEN
         ("asthma, no visit", {"spo2": 85}, "critical low-oxygen"),
         ("exacerbation", {"spo2": 88, "pao2": 52.5}, ""),
         ("exacerbation", {"spo2": 87}, "critical low-oxygen"),
-        ("exacerbation", {"pao2": 52}, "critical low-oxygen"),
+        ("exacerbation", {"pao2": 52.4}, "critical low-oxygen"),
         ("COPD, hip", {"spo2": 84}, "warning low-oxygen"),
         ("COPD, hip", {"spo2": 83}, "critical low-oxygen"),
         ("exacerbation", {"ph": 7.35, "paco2": 70}, ""),

@@ -20,6 +20,7 @@ from tests.support.service import alert_in
         ("attack", {"spo2": 89}, {"spo2": 97, "oxygen": 2}, "warning improved"),
         ("exacerbation", {"spo2": 80}, {"spo2": 91, "oxygen": 2}, "info improved"),
         ("asthma, hip", {"spo2": 94}, {"spo2": 80}, "warning recheck"),
+        ("asthma, hip", {"spo2": 94}, {"spo2": 79}, "critical low-oxygen"),
         ("asthma, hip", {"spo2": 93}, {"spo2": 80}, "critical low-oxygen"),
         ("COPD, hip", {"spo2": 90}, {"spo2": 85}, "warning recheck"),
         ("COPD, hip", {"spo2": 89}, {"spo2": 85}, "warning low-oxygen"),
@@ -50,8 +51,8 @@ def test_the_worse_of_two_readings_at_one_instant_counts():
     assert found(read(read(with_asthma(), spo2=97), spo2=85)) == "critical low-oxygen"
 
 
-def test_a_saturation_put_right_in_minutes_without_oxygen_is_forgotten():
-    assert found(read(read(with_asthma(), 24, spo2=85), 20, spo2=97)) == ""
+def test_a_saturation_put_right_within_5_minutes_without_oxygen_is_forgotten():
+    assert found(read(read(with_asthma(), 25, spo2=85), 20, spo2=97)) == ""
     assert found(read(read(with_asthma(), 26, spo2=85), 20, spo2=97)) == "info improved"
 
 

@@ -31,7 +31,12 @@ def test_a_low_score_gives_its_advice_only_with_recent_normal_vital_signs(readin
 
 @pytest.mark.parametrize(
     ("changes", "advised"),
-    [({"spo2": 89}, True), ({"breaths": 24}, False), ({"pulse": 110}, False)],
+    [
+        ({"spo2": 89}, True),
+        ({"breaths": 23}, True),
+        ({"breaths": 24}, False),
+        ({"pulse": 110}, False),
+    ],
 )
 def test_with_copd_a_low_score_needs_calm_breathing_and_no_fast_pulse(changes, advised):
     chart = read(with_copd(), 200, pulse=80, glasgow=15)

@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from cds.service.auth import signing_keys
 from tests.support.charts import copd_patient
+from tests.support.processes import wait_until
 from tests.support.service import PATH, PUBLIC_URL, Signer, call_for
 
 EHR, OTHER = Signer(), Signer("https://other.example.org")
@@ -112,11 +113,13 @@ def test_known_keys_serve_while_their_url_is_down(published, fhir, monkeypatch):
     replies.append((500, {}, {}))
     monkeypatch.setattr(signing_keys, "_FRESH_SECONDS", 0)
     monkeypatch.setattr(signing_keys, "_RETRY_SECONDS", 0)
-    for _ in range(200):  # a third fetch begins only when the second has failed
+
+    def a_fetch_has_failed():
         assert status(service, EHR.token()) == 200
-        if len(fhir.requests) >= 3:
-            break
-    assert (len(fhir.requests) >= 3, status(service, EHR.token())) == (True, 200)
+        return len(fhir.requests) >= 3  # the third begins only when the second has ended
+
+    wait_until(a_fetch_has_failed)
+    assert status(service, EHR.token()) == 200
 
 
 def test_a_jku_is_compared_and_never_followed(published, fhir):

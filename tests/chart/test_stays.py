@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from cds.chart.times import DAY, Moment
 from cds.demo.builder import COPD, COPD_EXACERBATION, coded, reference, snomed
 from cds.history.episodes import Event, count_episodes
-from cds.history.stays import Event, count_episodes
 from tests.support.charts import MAYBE_ONE, assessed, copd_patient, measured_copd, value_of
 from tests.support.codes import icd
 

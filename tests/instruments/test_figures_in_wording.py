@@ -10,7 +10,8 @@ from cds.scoring import Choice, Instrument, Needs
 NAMES = r"FEV1|SpO2|MEF50|FiO2|Pa?C?O2|BAP-65|[Aa]lpha-1|anti-IL-5|PCV(13|15|20|21)|PPSV23"
 NAMES += r"|five sit-to-stands|six-minute walk"
 # A figure may be spelt out. "One" is left out, as it is mostly no figure.
-FIGURE = r"\d|\b(two|twice|three|four|five|six|seven|eight|nine|ten|half|(month|year)ly|a year)\b"
+FIGURE = r"\d|\b(two|twice|three|four|five|six|seven|eight|nine|ten|half)\b"
+FIGURE += r"|\b(a (week|month|year)|(week|month|year)ly)\b"
 STABLE = "no exacerbation in the last 14 days"  # this project's rule
 
 # Every phrase with a figure in it, separated by bars.

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from msgspec import Raw, json
 
 from cds.chart.pool import Pool
-from cds.chart.resource_types import CHART_TYPES
+from cds.chart.resource_types import CHART_TYPES, REFERRED_TYPES
 from cds.chart.resources import Entry, Resource
 
 _decode_fields = json.Decoder(dict[str, Raw]).decode
@@ -32,7 +32,7 @@ def split_bundle(line: bytes, bundle: Resource) -> Iterator[tuple[str | None, by
             shared.append(text)
             continue
         kind = resource.resource_type
-        if kind in ("Medication", "OperationOutcome", "Practitioner"):
+        if kind in (*REFERRED_TYPES, "OperationOutcome", "Practitioner"):
             shared.append(text)
         owner = resource.ref if kind == "Patient" else kind in CHART_TYPES and pool.owner(resource)
         if owner and "?" not in owner:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from msgspec import Struct
 
-from cds.demo.builder import bundle
+from cds.demo.builder import COPD_EXACERBATION, bundle, loinc, reference, snomed
 from cds.population import pieces, sorted_rows, spill
 from cds.population.pipeline import Run, export_files, score_export
 from tests.support.charts import default_site
@@ -193,3 +193,15 @@ def test_an_exports_log_is_skipped_and_an_absent_type_is_named(cds, write):
     text, messages = run(cds, export)
     assert "gaps" not in rows(text)["a"]
     assert "skipped log.ndjson" in messages and "holds no Observation" in messages
+
+
+def test_a_bundle_keeps_the_specimen_that_makes_a_gas_arterial(cds, write):
+    chart = admitted_twice("a")
+    chart.arrive(COPD_EXACERBATION)
+    arterial = reference(chart.add("Specimen", type=snomed("122552005")))
+    chart.measure(loinc("11558-4"), 7.3, "[pH]", 10, specimen=arterial)
+    chart.measure(loinc("11557-6"), 60, "mm[Hg]", 10, specimen=arterial)
+    write("saved/a.json", chart.bundle())
+    text, _ = run(cds, "saved")
+    assert text == scored_alone(cds, "saved")
+    assert "high-co2" in rows(text)["a"]["alerts"][0]["findings"]

@@ -14,6 +14,8 @@ from cds.scoring.spans import Span
 SERIES_MINUTES = 24 * 60
 _JUST = 0.001  # past the end of a bound, or before another answer in the same form
 
+ONE_ROUND_MINUTES = 5  # ours: nurses chart a saturation and its oxygen a little apart
+
 
 class Series(Input, frozen=True, eq=False, kw_only=True):
     measure: Input  # what each reading is a value of

@@ -181,3 +181,11 @@ def test_a_later_normal_reading_is_mentioned_and_a_chosen_time_sees_none(start):
     read(read(chart, 10, spo2=85), -120, spo2=97)
     (card,) = start(at=None).cards(chart)
     assert (card["indicator"], "check the time zones" in card["detail"]) == ("critical", True)
+
+
+@pytest.mark.parametrize(("minutes_later", "on_oxygen"), [(5, True), (6, False)])
+def test_oxygen_charted_within_five_minutes_of_a_saturation_belongs_to_it(minutes_later, on_oxygen):
+    chart = with_copd()
+    chart.measure(SPO2, 98, "%", 30)
+    chart.measure(loinc("3151-8"), 2, "L/min", 30 - minutes_later)
+    assert ("too-much-oxygen" in found(chart)) == on_oxygen

@@ -12,12 +12,12 @@ from typing import NamedTuple
 from cds.advice.acute import inputs
 from cds.advice.acute.patient import Patient
 from cds.scoring import Sample, Series, Span, at_least
+from cds.scoring.series import ONE_ROUND_MINUTES
 
 NOW_MINUTES = 12 * 60
 NORMAL_PH = at_least(7.35)
 HIGHEST_NORMAL_PCO2 = 45
 _ONE_GAS_MINUTES = 30
-_ONE_ROUND_MINUTES = 5  # nurses chart a saturation and its oxygen a little apart
 _AGE = attrgetter("minutes_ago")
 
 
@@ -148,7 +148,7 @@ class Bedside:
         """By its own record, or else by the support that was in force."""
         own = self.latest(inputs.ON_OXYGEN, spo2.minutes_ago)
         own = [each for each in own if each.sample.source == spo2.source]
-        support = own or self.latest(inputs.ON_OXYGEN, spo2.minutes_ago - _ONE_ROUND_MINUTES)
+        support = own or self.latest(inputs.ON_OXYGEN, spo2.minutes_ago - ONE_ROUND_MINUTES)
         return any(each.level for each in support)
 
     def oxygen_given(self, series: Series) -> Value | None:

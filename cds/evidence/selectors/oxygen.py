@@ -22,6 +22,7 @@ from cds.evidence.values import Candidate
 from cds.evidence.windows import Window
 from cds.scoring import Input, Span
 from cds.scoring.inputs import split_number
+from cds.scoring.series import ONE_ROUND_MINUTES
 
 FLOW, CONCENTRATION = "inhaled_oxygen_flow", "inhaled_oxygen_concentration"
 ROOM_AIR, OXYGEN = "room_air", "supplemental_oxygen"
@@ -29,8 +30,6 @@ METHOD = "oxygen_delivery_method"
 SUPPORT = (FLOW, CONCENTRATION, "oxygen_delivery", ROOM_AIR, OXYGEN, METHOD)
 ON_AIR, ON_OXYGEN = "spo2_room_air", "spo2_on_oxygen"
 OR_BLOOD_GAS = "spo2_or_blood_gas"
-# Nurses chart a saturation and its oxygen as separate entries, a little apart.
-_SAME_ROUND_SECONDS = 300
 
 
 class Air(IntEnum):
@@ -112,7 +111,7 @@ class _ChartedSupport:
 
     def in_force(self, when: Moment) -> Air:
         """The support last charted before a reading, with any that may be as late."""
-        place = bisect_right(self._starts, when.latest + _SAME_ROUND_SECONDS) - 1
+        place = bisect_right(self._starts, when.latest + 60 * ONE_ROUND_MINUTES) - 1
         if place < 0:
             return Air.UNDOCUMENTED
         last = self._starts[place]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
 
@@ -38,9 +39,8 @@ def waiting_at_most(seconds: float) -> Iterator[None]:
 
 class _Job(Struct):
     statement: Statement
-    outcome: SimpleQueue[Done | Exception] = field(default_factory=SimpleQueue)
+    result: Future[Done] = field(default_factory=Future)
     connection: Connection | None = None  # while it runs
-    is_given_up: bool = False
 
 
 class Lanes:
@@ -60,36 +60,29 @@ class Lanes:
         allowance, stuck = _SHARED.get() or _Allowance(PATIENCE_SECONDS), 0
         while True:
             finished, began = self._finished, monotonic()
-            with suppress(Empty):
-                if isinstance(outcome := job.outcome.get(timeout=_STEP_SECONDS), Done):
-                    return outcome
-                raise outcome
+            with suppress(TimeoutError):
+                return job.result.result(_STEP_SECONDS)
             if self._finished != finished and not job.connection:
                 stuck = 0  # the queue is moving
                 continue
             stuck += 1
             if monotonic() - began < _LATE_SECONDS:
                 allowance.seconds -= _STEP_SECONDS
-            if (allowance.seconds <= 0 or stuck > _MOST_STEPS) and job.outcome.empty():
-                job.is_given_up = True
-                if connection := job.connection:
+            if (allowance.seconds <= 0 or stuck > _MOST_STEPS) and not job.result.done():
+                if not job.result.cancel() and (connection := job.connection):
                     connection.interrupt()
                 raise StoreError("it did not answer in time")
 
     def _work(self, connection: Connection) -> None:
         while job := self._jobs.get():
-            job.connection = connection  # first, so that whoever gives up now can interrupt it
-            if job.is_given_up:
+            if job.result.set_running_or_notify_cancel():
+                job.connection = connection
+                try:
+                    job.result.set_result(connection.run(job.statement))
+                    self._finished += 1
+                except Exception as error:
+                    job.result.set_exception(error)
                 job.connection = None
-                continue
-            outcome: Done | Exception
-            try:
-                outcome = connection.run(job.statement)
-                self._finished += 1
-            except Exception as error:
-                outcome = error
-            job.connection = None
-            job.outcome.put(outcome)
         connection.close()
 
     def close(self, wait: bool = False) -> None:

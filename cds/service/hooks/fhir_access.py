@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Semaphore
+from threading import BoundedSemaphore
 
 from cds.fhir.client import FhirServer
 from cds.service.auth.trust import Caller
@@ -17,7 +17,9 @@ _CALLS_PER_SERVER = 64
 class FhirAccess:
     def __init__(self, deadline_seconds: float) -> None:
         self._seconds = deadline_seconds
-        self._places = defaultdict[str, Semaphore](lambda: Semaphore(_CALLS_PER_SERVER))
+        self._places = defaultdict[str, BoundedSemaphore](
+            lambda: BoundedSemaphore(_CALLS_PER_SERVER)
+        )
 
     @contextmanager
     def for_call(

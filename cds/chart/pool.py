@@ -100,7 +100,6 @@ class Pool:
             self.add(inner)
         for kind, resources in page.by_type.items():
             self.by_type[kind] += resources
-        page.count_matches()
 
     def has(self, kind: str, resource_id: str) -> bool:
         return resource_id in [f"{each.id}" for each in self.by_type.get(kind, ())]

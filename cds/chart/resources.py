@@ -216,7 +216,7 @@ def resources_in(raw: Raw) -> Sequence[Resource]:
 
 def contained_in(holder: Observation, ref: str | None) -> Resource | None:
     """The resource that a reference such as #id names. May raise any of UNREADABLE."""
-    for inner in resources_in(holder.contained) if holder.contained else ():
+    for inner in resources_in(holder.contained):
         if ref == f"#{inner.id}":
             return inner
     return None

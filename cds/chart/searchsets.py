@@ -47,7 +47,6 @@ class Page(Struct):
 
     bundle: Resource
     by_type: dict[str, list[Resource]] = {}
-    matches: int = 0
     lost: int = 0  # entries that hold no resource
 
     def run_of(self, kind: Any) -> list[Resource]:
@@ -55,8 +54,9 @@ class Page(Struct):
             raise ValueError("not a type of resource")
         return self.by_type.setdefault(kind, [])
 
-    def count_matches(self) -> None:
-        self.matches = sum(map(len, self.by_type.values())) - len(self.by_type.get(_OUTCOME, ()))
+    @property
+    def matches(self) -> int:
+        return sum(map(len, self.by_type.values())) - len(self.by_type.get(_OUTCOME, ()))
 
 
 def _self_links(page: Page) -> list[str]:

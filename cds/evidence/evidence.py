@@ -60,7 +60,6 @@ class Evidence(Timeline):
         self.stays = find_stays(self)
         self.visit = find_visit(self)
         self._facts: dict[Input, Fact] = {}
-        self._starts: dict[str, float] = {}
         self.ahead_of_the_clock: list[Gap] = []  # readings that were found and could not be used
         self._worked_out: dict[Hashable, Any] = {}
 
@@ -80,9 +79,7 @@ class Evidence(Timeline):
         return found
 
     def start_of(self, window: Window) -> float:
-        if (start := self._starts.get(window.text)) is None:
-            start = self._starts[window.text] = window.start(self.at)
-        return start
+        return self.once(window.text, lambda: window.start(self.at))
 
     def fact(self, wanted: Input, rule_id: str = "") -> Fact:
         if rule_id and wanted in (own := self.selectors.own.get(rule_id, {})):

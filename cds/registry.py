@@ -28,10 +28,6 @@ def all_rules() -> dict[str, Rule]:
     return {rule.id: rule for rule in sorted(by_id.values(), key=_place)}
 
 
-def all_instruments() -> dict[str, Instrument]:
-    return {name: rule for name, rule in all_rules().items() if isinstance(rule, Instrument)}
-
-
 def find_rule(name: str) -> Rule:
     """One of our instruments is found without loading the others."""
     module = name.casefold().replace("-", "_")

@@ -11,9 +11,9 @@ from cds.errors import InputError
 from cds.evidence.selectors import Need
 from cds.evidence.selectors.history import Family
 from cds.mapping.loading import load_mappings
-from cds.registry import all_instruments, all_rules
+from cds.registry import all_rules
 from cds.site import load_site
-from tests.support.charts import default_site
+from tests.support.charts import all_instruments, default_site
 from tests.support.paths import ROOT
 
 

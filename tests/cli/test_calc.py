@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from cds.registry import all_instruments
 from tests.support.bedside import NOT_SAFE
+from tests.support.charts import all_instruments
 
 
 def test_calc_prints_the_result_and_what_is_missing(cds):

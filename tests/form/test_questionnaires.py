@@ -5,8 +5,8 @@ from fhir.resources.R4B.questionnaire import Questionnaire
 
 from cds.form.questionnaires import questionnaire
 from cds.form.responses import response
-from cds.registry import all_instruments, all_rules
-from tests.support.charts import AT
+from cds.registry import all_rules
+from tests.support.charts import AT, all_instruments
 
 
 @pytest.mark.parametrize("instrument", all_instruments().values(), ids=lambda each: each.id)

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cds.registry import all_instruments
 from cds.scoring import AGE, Choice, Fact, KnownFacts, Number, Points, Span, Tree
+from tests.support.charts import all_instruments
 
 TABLES = [each for each in all_instruments().values() if isinstance(each.rule, Points | Tree)]
 MOST_CASES = 400

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from cds.registry import all_instruments
 from tests.support.calculators import calc
+from tests.support.charts import all_instruments
 from tests.support.paths import DATA
 
 VECTORS = json.loads((DATA / "guideline_vectors.json").read_text())

@@ -3,7 +3,7 @@ import tempfile
 import pytest
 
 from cds.population import spill
-from cds.registry import all_instruments
+from tests.support.charts import all_instruments
 from tests.support.exports import load_default_site_once
 
 

@@ -22,6 +22,8 @@ from cds.demo.builder import (
     snomed,
 )
 from cds.explain import explain
+from cds.registry import all_rules
+from cds.scoring import Instrument
 from cds.site import load_site
 
 AT = datetime(2025, 3, 10, 15, tzinfo=UTC)
@@ -160,3 +162,7 @@ def cut_short(chart, concept):
 def high_risk(patient_id="p1"):
     """ESEx 4 of 6."""
     return copd_patient(200, 30, patient_id=patient_id)
+
+
+def all_instruments():
+    return {name: rule for name, rule in all_rules().items() if isinstance(rule, Instrument)}

@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 from pytest import approx
 
-from cds.registry import all_instruments
 from cds.scoring import Band, Formula, Instrument, Number, Outcome, Urgency, between
 from cds.validation.analysis import analyse
 from cds.validation.cohort import Case, Cohort, Prediction, possible_outcomes
 from cds.validation.page import render
 from cds.validation.spreadsheet import read_cohort
+from tests.support.charts import all_instruments
 from tests.validation.cohorts import as_csv, by_pairs
 
 LOWER_IS_WORSE = ("act", "spirometry")
